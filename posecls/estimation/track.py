@@ -1,0 +1,57 @@
+"""What is remembered of one person from frame to frame."""
+
+import math
+
+import numpy as np
+
+from posecls.estimation.landmarks import Sighting
+from posecls.estimation.one_euro import OneEuro
+from posecls.estimation.region import Region
+from posecls.skeleton import LIMB_JOINTS
+
+LANDMARK_FILTER = (0.05, 80.0)  # minimum cutoff in Hz, and beta; MediaPipe's own
+REGION_FILTER = (0.01, 10.0)
+VISIBILITY_SECONDS = 0.15  # visibility flickers more than positions do
+LOOK_SECONDS = 5.0  # slow, so that a passer-by does not become the person's look
+SPEED_MEMORY_SECONDS = 1.0  # outlasts the standstill at the turn of a repetition
+BREAK_SECONDS = 0.6  # after a longer absence, the last pose says nothing about the next
+LOOK_WEIGHT = 3.0  # clothes a third of the RGB range apart weigh like a place a whole region away
+
+
+class Track:
+    def __init__(self, number: int, time: float, sighting: Sighting) -> None:
+        self.number = number
+        self.first_seen = time
+        self.last_seen = -math.inf
+        self.look = sighting.look
+        self.speed = 0.0
+        self.update(time, sighting)
+
+    def update(self, time: float, sighting: Sighting) -> None:
+        """Take a new sighting; `points`, `visibility` and `region` are then its smoothed values."""
+        step = time - self.last_seen
+        side = sighting.region.side
+        if step > BREAK_SECONDS:
+            self._point_filter, self._anchor_filter = OneEuro(*LANDMARK_FILTER), OneEuro(*REGION_FILTER)
+            self.visibility = sighting.visibility
+        else:
+            self.visibility = _ease(self.visibility, sighting.visibility, step / VISIBILITY_SECONDS)
+            self.look = _ease(self.look, sighting.look, step / LOOK_SECONDS)
+            moved = np.linalg.norm((sighting.points - self.sighting.points)[LIMB_JOINTS, :2], axis=1)
+            # The third fastest joint: one or two may be the network's slips.
+            speed = np.sort(moved * self.visibility[LIMB_JOINTS])[-3] / (side * step)
+            self.speed = max(float(speed), self.speed * math.exp(-step / SPEED_MEMORY_SECONDS))
+        extent = max(float(np.ptp(sighting.points[:, :2], axis=0).mean()), 1.0)
+        self.points = self._point_filter.update(time, sighting.points, extent)
+        self.region = Region.around(self._anchor_filter.update(time, sighting.anchors, extent))
+        self.sighting: Sighting = sighting
+        self.last_seen = time
+
+    def mismatch(self, sighting: Sighting) -> float:
+        """How unlike this person a sighting is, by place and by clothes."""
+        place = min(self.region.offset(sighting.region), 1.0)
+        return place + LOOK_WEIGHT * float(np.abs(self.look - sighting.look).mean())
+
+
+def _ease(old: np.ndarray, new: np.ndarray, time_constants: float) -> np.ndarray:
+    return new + (old - new) * math.exp(-time_constants)

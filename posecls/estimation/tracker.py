@@ -1,0 +1,156 @@
+"""Following everyone in view from frame to frame."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from posecls.estimation import search
+from posecls.estimation.detector import Detection, detect
+from posecls.estimation.landmarks import MIN_PRESENCE, Sighting, find_landmarks
+from posecls.estimation.region import Region
+from posecls.estimation.track import Track
+from posecls.media.video import Frame
+from posecls.poses import Poses
+from posecls.skeleton import JOINTS
+
+MAX_PEOPLE = 6  # in view at once; each costs a network run a frame
+REFRAME_OFFSET = 0.14  # a body this far off its region is looked at again, properly framed
+WAIT_SECONDS = 1.5  # how long the place of someone lost is still watched, as in a crossing
+SCAN_SECONDS = 1.5  # between looks for more people; costs about a twentieth of the tracking
+RETRY_VIEWS_PER_SECOND = 10  # the rate at which an empty scene is searched in turned and tiled views
+MAX_MISMATCH = 1.1  # a sighting less like every absent person than this is someone new
+
+Job = Callable[[], Any]
+
+
+def run_in_turn(jobs: Sequence[Job]) -> list[Any]:
+    return [job() for job in jobs]
+
+
+class Tracker:
+    """Feed it frames in order. `run` may do its jobs in parallel; the poses are the same either way."""
+
+    def __init__(self, run: Callable[[Sequence[Job]], list[Any]] = run_in_turn) -> None:
+        self._run = run
+        self._tracks: list[Track] = []
+        self._in_view: list[Track] = []
+        self._scans = 0
+        self._next_scan = -math.inf
+        self._retries = 0
+        self._last_retry = -math.inf
+
+    @property
+    def speed(self) -> float:
+        """Of the fastest person in view, in region sides a second."""
+        return max((track.speed for track in self._in_view), default=0.0)
+
+    def follow(self, frames: Sequence[Frame]) -> Iterator[Poses]:
+        """The rows of each of a few consecutive frames.
+
+        All of them are first cropped where people were before the first, so that the crops can run side by side.
+        """
+        ahead = list(product(frames, self._in_view))
+        regions = [track.region for _, track in ahead]
+        views = self._scan_views(frames[0])
+        results = self._run(
+            [partial(find_landmarks, frame.picture, track.region) for frame, track in ahead]
+            + [partial(detect, frames[0].picture, view) for view in views]
+        )
+        tried = {
+            (frame.time, track): (region, found)
+            for (frame, track), region, found in zip(ahead, regions, results, strict=False)
+        }
+        detections = [detection for found in results[len(ahead) :] for detection in found]
+        for frame in frames:
+            watched = [track for track in self._tracks if frame.time - track.last_seen <= WAIT_SECONDS]
+            watched = sorted({*watched, *self._in_view}, key=lambda track: (-track.last_seen, track.number))
+            sightings: list[Sighting] = []
+            for track in watched:
+                found = self._look_for(track, frame, tried.get((frame.time, track)))
+                if found and not any(found.is_same_body(other) for other in sightings):
+                    sightings.append(found)
+            sightings += self._search(frame, sightings, detections)
+            detections = []
+            self._assign(frame.time, sightings[:MAX_PEOPLE])
+            yield self._rows(frame)
+
+    def _look_for(
+        self, track: Track, frame: Frame, tried: tuple[Region, Sighting | None] | None
+    ) -> Sighting | None:
+        if track not in self._in_view:
+            return search.confirm(frame.picture, track.region, search.SURE_PRESENCE)
+        region, found = tried or (track.region, find_landmarks(frame.picture, track.region))
+        if found is None:
+            return find_landmarks(frame.picture, track.region) if region != track.region else None
+        if region.offset(found.region) > REFRAME_OFFSET:
+            return find_landmarks(frame.picture, found.region)
+        return found
+
+    def _scan_views(self, frame: Frame) -> list[Region]:
+        """The views in which to look for more people now: all at the start, later one at a time."""
+        if frame.time < self._next_scan:
+            return []
+        size = frame.picture.size
+        views = [search.whole(size), *(search.tiles(size) if size[0] > size[1] else [])]
+        self._next_scan = frame.time + SCAN_SECONDS
+        self._scans += 1
+        return views if self._scans == 1 else [views[self._scans % len(views)]]
+
+    def _search(self, frame: Frame, known: list[Sighting], detections: list[Detection]) -> list[Sighting]:
+        picture = frame.picture
+        if len(known) >= MAX_PEOPLE:
+            return []
+        if not known or len(known) < len(self._in_view):
+            detections = detect(picture, search.whole(picture.size)) + detections
+        found = [] if known else list(search.newcomers(picture, detections[:1], [], MIN_PRESENCE))
+        found += search.newcomers(
+            picture, detections[0 if known else 1 :], known + found, search.SURE_PRESENCE
+        )
+        if known or found:
+            return found
+        views = search.retry_views(picture.size)
+        # Time with someone in view saves up tries, so that a loss is answered with all the views at once.
+        due = int(min((frame.time - self._last_retry) * RETRY_VIEWS_PER_SECOND, len(views)))
+        if due == len(views):
+            self._retries = 0
+        if due:
+            self._last_retry = frame.time
+        chosen = [views[(self._retries + turn) % len(views)] for turn in range(due)]
+        self._retries += due
+        return list(filter(None, [search.retry(picture, chosen)]))
+
+    def _assign(self, time: float, sightings: list[Sighting]) -> None:
+        """Give each sighting to the person whom it fits best, or to a new one."""
+        owners: dict[int, Track] = {}
+        alone = len(sightings) == len(self._tracks) == 1
+        pairs = sorted(
+            (0.0 if alone else track.mismatch(sighting), index, track.number)
+            for (index, sighting), track in product(enumerate(sightings), self._tracks)
+        )
+        for mismatch, index, number in pairs:
+            track = self._tracks[number]
+            if mismatch <= MAX_MISMATCH and index not in owners and track not in owners.values():
+                owners[index] = track
+                track.update(time, sightings[index])
+        # People who arrive together are numbered from left to right.
+        for index in sorted(set(range(len(sightings))) - set(owners), key=lambda i: sightings[i].region.x):
+            owners[index] = Track(len(self._tracks), time, sightings[index])
+            self._tracks.append(owners[index])
+        self._in_view = sorted(owners.values(), key=lambda track: track.number)
+
+    def _rows(self, frame: Frame) -> Poses:
+        tracks = self._in_view
+        points = [track.points for track in tracks] or [np.full((len(JOINTS), 3), np.nan)]
+        visibility = [track.visibility for track in tracks] or [np.full(len(JOINTS), np.nan)]
+        return Poses(
+            np.array(points, np.float32),
+            np.array(visibility, np.float32),
+            np.full(len(points), frame.time),
+            np.full(len(points), frame.number),
+            np.array([track.number for track in tracks] or [0]),
+            frame.picture.size,
+        )

@@ -1,0 +1,71 @@
+"""The poses in a video file, with decoding and the networks running side by side."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeVar
+
+import cv2
+
+from posecls.estimation.sampling import CANDIDATE_STEP, step_for, thin
+from posecls.estimation.tracker import Job, Tracker, run_in_turn
+from posecls.media.prefetch import prefetch
+from posecls.media.video import Frame, Video
+from posecls.poses import Poses
+
+FRAMES_AT_ONCE = 2  # fixed, not the number of cores, because it shapes the result
+PREFETCH_PIXELS = 25_000_000  # decoded ahead: twelve frames of 1080p, three of 4K
+MAX_PREFETCH_FRAMES = 16
+SKIM_FROM_FPS = 20  # slower video has no frames to spare
+ROWS_PER_BLOCK = 512  # rows are joined early, since an object a frame would outweigh its numbers
+
+Item = TypeVar("Item")
+Progress = Callable[[float, float], None]
+
+
+def estimate_video(path: Path, *, every_frame: bool, cores: int, progress: Progress | None = None) -> Poses:
+    """Everyone's poses. `progress` is told the seconds done and the seconds in all."""
+    cv2.setNumThreads(1)  # crops are too small to share out, and the cores are taken
+    with Video.open(path, cores) as video, ExitStack() as stack:
+        frames: Iterable[Frame] = video.frames(skim=not every_frame and video.fps >= SKIM_FROM_FPS)
+        if not every_frame:
+            frames = thin(frames, lambda: CANDIDATE_STEP)
+        run = run_in_turn
+        if cores > 1:
+            depth = PREFETCH_PIXELS // max(video.stream.width * video.stream.height, 1)
+            frames = stack.enter_context(closing(prefetch(frames, min(depth, MAX_PREFETCH_FRAMES))))
+            run = _side_by_side(stack.enter_context(ThreadPoolExecutor(cores - 1)))
+        tracker = Tracker(run)
+        if not every_frame:
+            frames = thin(frames, lambda: step_for(tracker.speed))
+
+        def rows() -> Iterator[Poses]:
+            for batch in _batches(frames, FRAMES_AT_ONCE):
+                yield from tracker.follow(batch)
+                if progress:
+                    progress(batch[-1].time, video.stated_seconds)
+
+        poses = Poses.concatenate([Poses.concatenate(block) for block in _batches(rows(), ROWS_PER_BLOCK)])
+        return replace(poses, seconds=video.seconds, cut_off=video.cut_off)
+
+
+def _side_by_side(pool: ThreadPoolExecutor) -> Callable[[Sequence[Job]], list[Any]]:
+    def run(jobs: Sequence[Job]) -> list[Any]:
+        futures = [pool.submit(job) for job in jobs[1:]]
+        results = run_in_turn(jobs[:1])
+        # This thread is one of the cores: it takes back, from the far end, what the pool has not begun.
+        own = {
+            future: job() for future, job in zip(futures[::-1], jobs[:0:-1], strict=True) if future.cancel()
+        }
+        return results + [own[future] if future in own else future.result() for future in futures]
+
+    return run
+
+
+def _batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    iterator = iter(items)
+    while batch := list(islice(iterator, size)):
+        yield batch

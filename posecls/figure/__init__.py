@@ -1,0 +1,1 @@
+"""A jointed body model, and a drawing of it."""

@@ -1,0 +1,1 @@
+"""Sample files and landmark files, in and out."""

@@ -1,0 +1,1 @@
+"""Pixels in: videos, photos and cameras."""

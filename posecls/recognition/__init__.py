@@ -1,0 +1,1 @@
+"""From poses to labels, repetitions, sets and holds. Arrays in, arrays or events out."""

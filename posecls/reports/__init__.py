@@ -1,0 +1,1 @@
+"""Results made visible: tables, pictures, video and a page."""

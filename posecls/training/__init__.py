@@ -1,0 +1,1 @@
+"""Making and checking a sample set."""
