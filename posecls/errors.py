@@ -1,12 +1,20 @@
 """The one exception that means "the user can fix this"."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class InputError(Exception):
     """A file or setting cannot be used. The message names it and the cause."""
 
 
-def describe(error: Exception) -> str:
-    """One line for a failure that is the file's or the system's, without Python's errno noise."""
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    return str(error)
+@contextmanager
+def as_input_error() -> Iterator[None]:
+    """Report the system's refusals, such as a lack of permission, in the same way."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        cause = error.strerror or str(error)
+        raise InputError(f"{error.filename}: {cause}" if error.filename else cause) from error

@@ -16,7 +16,7 @@ def written_whole(path: PathLike) -> Iterator[Path]:
     target = Path(path).resolve()
     if target.exists() and not target.is_file():
         raise InputError(f"cannot write {path}: it is not a regular file")
-    scratch = target.with_name(f".{target.name[:64]}.{os.urandom(4).hex()}.part")
+    scratch = target.with_name(f".{target.name[-80:]}.{os.urandom(4).hex()}.part")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         yield scratch

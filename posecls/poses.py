@@ -29,6 +29,7 @@ class Poses:
     frame, person: (n,) numbers from 0.
     size: the frame's width and height, if known.
     seconds: the length of the recording.
+    stretched: whether x and y run from 0 to 1 over a frame of unknown shape, so that proportions are lost.
     cut_off: whether the recording ends before its header says.
     """
 
@@ -39,6 +40,7 @@ class Poses:
     person: Array
     size: tuple[int, int] | None = None
     seconds: float = 0.0
+    stretched: bool = False
     cut_off: bool = False
 
     def __post_init__(self) -> None:
@@ -59,6 +61,10 @@ class Poses:
     def found(self) -> Array:
         """Which rows hold a pose."""
         return np.asarray(np.isfinite(self.points[:, :, 0]).any(axis=1))
+
+    @property
+    def timed(self) -> bool:
+        return bool(np.isfinite(self.time).all())
 
     @property
     def people(self) -> list[int]:
@@ -136,6 +142,6 @@ class Poses:
 def span(time: Array) -> float:
     """Seconds until the last of these frames ends."""
     distinct = sorted(set(time.tolist()))
-    if len(distinct) < 2:
+    if len(distinct) < 2 or not np.isfinite(time).all():
         return 0.0
     return float(distinct[-1] + (distinct[-1] - distinct[0]) / (len(distinct) - 1))

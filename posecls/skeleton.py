@@ -70,3 +70,6 @@ FROM_BODY_25 = {
     **{0: 0, 2: 12, 3: 14, 4: 16, 5: 11, 6: 13, 7: 15, 9: 24, 10: 26, 11: 28},
     **{12: 23, 13: 25, 14: 27, 15: 5, 16: 2, 17: 8, 18: 7, 19: 31, 21: 29, 22: 32, 24: 30},
 }
+
+# BlazePose's z spreads about this much wider than a body is deep: bones keep their length best when it is undone.
+DEPTH_EXAGGERATION = 3.0

@@ -6,7 +6,7 @@ from posecls.media.video import Frame
 
 LONGEST_STEP = 0.25  # seconds; a half-second repetition that starts from rest is still seen twice
 SHORTEST_STEP = 0.08  # seconds; six poses in the fastest repetitions
-TRAVEL_PER_STEP = 0.06  # of a region's side, about a quarter of a squat's or push-up's travel
+TRAVEL_PER_STEP = 0.03  # of a region's side, about a third of the travel in a push-up
 EARLY_SHARE = 0.85  # a frame this far into a step is nearer to it than the next is likely to be
 CANDIDATE_STEP = 0.06  # seconds between the frames that are kept at all
 

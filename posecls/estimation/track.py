@@ -14,6 +14,7 @@ REGION_FILTER = (0.01, 10.0)
 VISIBILITY_SECONDS = 0.15  # visibility flickers more than positions do
 LOOK_SECONDS = 5.0  # slow, so that a passer-by does not become the person's look
 SPEED_MEMORY_SECONDS = 1.0  # outlasts the standstill at the turn of a repetition
+FIRST_SPEED = 0.35  # region sides a second: someone just found may be in mid-repetition
 BREAK_SECONDS = 0.6  # after a longer absence, the last pose says nothing about the next
 LOOK_WEIGHT = 3.0  # clothes a third of the RGB range apart weigh like a place a whole region away
 
@@ -24,7 +25,7 @@ class Track:
         self.first_seen = time
         self.last_seen = -math.inf
         self.look = sighting.look
-        self.speed = 0.0
+        self.speed = FIRST_SPEED
         self.update(time, sighting)
 
     def update(self, time: float, sighting: Sighting) -> None:

@@ -126,7 +126,8 @@ class Tracker:
     def _assign(self, time: float, sightings: list[Sighting]) -> None:
         """Give each sighting to the person whom it fits best, or to a new one."""
         owners: dict[int, Track] = {}
-        alone = len(sightings) == len(self._tracks) == 1
+        # With no one else about, a jump in place or look is a cut or a change of light, not another person.
+        alone = len(sightings) == len(self._tracks) == 1 and time - self._tracks[0].last_seen <= WAIT_SECONDS
         pairs = sorted(
             (0.0 if alone else track.mismatch(sighting), index, track.number)
             for (index, sighting), track in product(enumerate(sightings), self._tracks)

@@ -14,6 +14,7 @@ from posecls.estimation.sampling import CANDIDATE_STEP, step_for, thin
 from posecls.estimation.tracker import Job, Tracker, run_in_turn
 from posecls.media.prefetch import prefetch
 from posecls.media.video import Frame, Video
+from posecls.people import without_fleeting_people
 from posecls.poses import Poses
 
 FRAMES_AT_ONCE = 2  # fixed, not the number of cores, because it shapes the result
@@ -49,7 +50,7 @@ def estimate_video(path: Path, *, every_frame: bool, cores: int, progress: Progr
                     progress(batch[-1].time, video.stated_seconds)
 
         poses = Poses.concatenate([Poses.concatenate(block) for block in _batches(rows(), ROWS_PER_BLOCK)])
-        return replace(poses, seconds=video.seconds, cut_off=video.cut_off)
+        return replace(without_fleeting_people(poses), seconds=video.seconds, cut_off=video.cut_off)
 
 
 def _side_by_side(pool: ThreadPoolExecutor) -> Callable[[Sequence[Job]], list[Any]]:

@@ -1,0 +1,80 @@
+"""An exercise or held pose as ranges of angles, and the landmark samples that follow from them."""
+
+from __future__ import annotations
+
+import zlib
+from dataclasses import dataclass
+
+import numpy as np
+
+from posecls.figure.body import LENGTHS, LIMB_ANGLES, SIDES, TRUNK_ANGLES, Range, build_body
+from posecls.figure.camera import photograph
+from posecls.poses import Array
+from posecls.samples import Exercise
+
+SAMPLES_PER_VARIANT = 60
+PLAIN_SHARE = 2  # the plain form is the commonest, so it is sampled as this many variants
+BUILD_SPREAD = 0.12  # lengths vary by this share either way
+SIDE_DIFFERENCE = 4.0  # degrees; no one's two sides agree
+CAMERA_ABOVE = (-25, 5, 50)  # degrees: lowest, likeliest, highest
+CAMERA_ROLL = 4.0  # degrees, as a standard deviation
+CAMERA_DISTANCE = (4.0, 10.0)  # torso lengths: about two to five metres
+
+Ranges = dict[str, Range]
+
+
+@dataclass(frozen=True)
+class KeyPoses:
+    """`variants` maps a variant's name to its poses ("up" and "down", or "hold"), and those to angle ranges."""
+
+    name: str
+    variants: dict[str, dict[str, Ranges]]
+    exercise: Exercise | None = None
+    around: Range = (0, 180)
+
+    @property
+    def pose_names(self) -> list[str]:
+        return list(next(iter(self.variants.values())))
+
+    def label(self, pose: str) -> str:
+        return self.name if pose == "hold" else f"{self.name}_{pose}"
+
+    def typical_angles(self, pose: str, variant: str = "plain") -> dict[str, float]:
+        """The middle of every range."""
+        return {name: (low + high) / 2 for name, (low, high) in every_range(self.variants[variant][pose]).items()}
+
+    def generate(self) -> dict[str, Array]:
+        """Landmarks for each label. Row i of every pose has the same build, style and camera."""
+        rng = np.random.default_rng(zlib.crc32(self.name.encode()))
+        forms = list(self.variants.values())
+        forms = forms[:1] * (PLAIN_SHARE - 1) + forms
+        count = len(forms) * SAMPLES_PER_VARIANT
+        style = {name: rng.random(count) for name in (*TRUNK_ANGLES, *LIMB_ANGLES)}
+        build = {name: rng.uniform(1 - BUILD_SPREAD, 1 + BUILD_SPREAD, count) for name in LENGTHS}
+        camera = (
+            np.tile(np.linspace(*self.around, SAMPLES_PER_VARIANT), len(forms)) * rng.choice([-1, 1], count),
+            rng.triangular(*CAMERA_ABOVE, count),
+            rng.normal(0, CAMERA_ROLL, count),
+            rng.uniform(*CAMERA_DISTANCE, count),
+        )
+        samples = {}
+        for pose in self.pose_names:
+            ranges = [every_range(form[pose]) for form in forms]
+            angles = {}
+            for name in ranges[0]:
+                low, high = np.repeat([form[name] for form in ranges], SAMPLES_PER_VARIANT, axis=0).T
+                limb = name.removeprefix("left_").removeprefix("right_")
+                angles[name] = low + (high - low) * style[limb]
+                if limb != name:
+                    angles[name] += rng.normal(0, SIDE_DIFFERENCE, count)
+            samples[self.label(pose)] = photograph(build_body(angles, build), *camera)
+        return samples
+
+
+def every_range(named: Ranges) -> Ranges:
+    """A range for every angle: a side's own, else the one for both sides, else standing at ease."""
+    ranges = {name: named.get(name, usual) for name, usual in TRUNK_ANGLES.items()}
+    for name, usual in LIMB_ANGLES.items():
+        for side in SIDES:
+            ranges[f"{side}_{name}"] = named.get(f"{side}_{name}", named.get(name, usual))
+    return ranges

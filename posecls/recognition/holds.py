@@ -1,0 +1,52 @@
+"""Poses kept for a few seconds."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from posecls.poses import Array
+from posecls.recognition.labels import deciding_scene
+from posecls.recognition.scene import Scene
+from posecls.recognition.smoothing import VOTE_SECONDS, smooth
+from posecls.workout import ExerciseSet, Hold
+
+MIN_HOLD_SECONDS = 3.0
+MAX_LAPSE_SECONDS = 1.5  # a wobble or a cut this short does not end a hold
+MIN_HELD_SHARE = 0.7  # of the rows between a hold's ends
+SHARED_POSE_MARGIN = 0.08  # a high plank is also a push-up's start, so an exercise's pose must be clearly nearer
+READY_SECONDS = 8.0  # a shorter stay in position that touches a set is getting ready for it
+
+
+def find_holds(scenes: Sequence[Scene], sets: Sequence[ExerciseSet], person: int) -> list[Hold]:
+    time = scenes[0].poses.time
+    held = np.full(len(time), "", object)
+    deciding = deciding_scene(scenes)
+    for index, scene in enumerate(scenes):
+        if scene.recogniser.holds:
+            held = np.where(deciding == index, _held_labels(scene), held)
+    for one in sets:
+        held[(one.start <= time) & (time <= one.end)] = ""
+    holds = []
+    for label in set(held) - {""}:
+        rows = np.flatnonzero(held == label)
+        for run in np.split(rows, np.flatnonzero(np.diff(time[rows]) > MAX_LAPSE_SECONDS) + 1):
+            hold = Hold(label, person, float(time[run[0]]), float(time[run[-1]]))
+            needed = READY_SECONDS if any(_touches(hold, one) for one in sets) else MIN_HOLD_SECONDS
+            if hold.end - hold.start >= needed and len(run) >= MIN_HELD_SHARE * (run[-1] - run[0] + 1):
+                holds.append(hold)
+    return sorted(holds, key=lambda hold: hold.start)
+
+
+def _held_labels(scene: Scene) -> Array:
+    """For each row the class being held, or "" where the pose belongs to an exercise."""
+    recogniser, time = scene.recogniser, scene.poses.time
+    is_hold = np.isin(recogniser.classes, recogniser.holds)
+    distances = smooth(time, scene.distances, VOTE_SECONDS)[:, is_hold]
+    # Votes are the finer judge among the holds; distance decides where all the votes went to exercises.
+    merit = smooth(time, scene.votes[:, is_hold], VOTE_SECONDS) - distances
+    near = distances.min(axis=1) <= smooth(time, scene.nearest, VOTE_SECONDS) + SHARED_POSE_MARGIN
+    return np.where(near, np.array(recogniser.holds)[merit.argmax(axis=1)], "")
+
+
+def _touches(hold: Hold, one: ExerciseSet) -> bool:
+    return hold.start - MAX_LAPSE_SECONDS <= one.end and one.start <= hold.end + MAX_LAPSE_SECONDS

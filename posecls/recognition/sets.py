@@ -1,0 +1,118 @@
+"""Deciding which candidate movements are repetitions, of what, and in which sets."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import zip_longest
+from statistics import median
+
+import numpy as np
+
+from posecls.recognition.candidates import Candidate
+from posecls.recognition.neighbours import distances_between
+from posecls.skeleton import both
+
+SET_PRICE = 0.7  # in fit, paid once a set: the fewer its repetitions, the better they must fit
+PAUSE_PRICE = 0.03  # in fit per second between repetitions, since stray gestures come far apart
+OWN_BONUS = 0.2  # in fit: where both fit, the user's class wins over a built-in one
+REST_SECONDS = 10.0  # a longer pause ends a set
+OVERLAP_SHARE = 0.15  # of a repetition; the ends of two exercises' repetitions are not timed alike
+ODD_AT_THE_EDGE = 0.35  # a fit this far below the set's usual is suspect where people set up and finish
+ODD_WITHIN = 0.65  # and between its other repetitions
+ALIKE_DISTANCE = 0.33  # between the turn poses of two repetitions of one set
+MIN_DEPTH = 0.4  # of the set's usual movement
+NEARBY_REPS = 8  # on each side, among which a repetition's like is sought
+WHOLE_BODY_TRUST = 0.5
+
+Group = list[Candidate]
+
+
+def choose_sets(candidates: Sequence[Candidate]) -> list[Group]:
+    """Sets in time order. No movement is in two."""
+    chosen = _best_sequence([one for one in candidates if _gain(one) > 0])
+    groups: list[Group] = []
+    for group, following in zip_longest(chosen, chosen[1:]):
+        earliest = max(group[0].start - REST_SECONDS, groups[-1][-1].end if groups else -np.inf)
+        latest = min(group[-1].end + REST_SECONDS, following[0].start if following else np.inf)
+        free = (one for one in candidates if earliest <= one.start + _slack(one) and one.end - _slack(one) <= latest)
+        if members := _members(group, [one for one in free if _kind(one) == _kind(group[0])]):
+            groups.append(members)
+    repeated = {group[0].exercise.name for group in groups if len(group) > 1}
+    if repeated:
+        return [group for group in groups if group[0].exercise.name in repeated]
+    return [group for group in groups if _whole_body_seen(group[0])]
+
+
+def _gain(candidate: Candidate) -> float:
+    return candidate.fit + (OWN_BONUS if candidate.scene.recogniser.own else 0)
+
+
+def _slack(candidate: Candidate) -> float:
+    return OVERLAP_SHARE * (candidate.end - candidate.start)
+
+
+def _kind(candidate: Candidate) -> tuple[object, ...]:
+    return candidate.scene, candidate.exercise
+
+
+def _best_sequence(candidates: Sequence[Candidate]) -> list[Group]:
+    """The choice of movements that do not overlap with the most gain, less the price of its sets."""
+    ordered = sorted(candidates, key=lambda one: one.end)
+    ends = [one.end for one in ordered]
+    totals: list[float] = []
+    links: list[tuple[int | None, bool]] = []  # the movement before, and whether it is in the same set
+    best_until: list[int | None] = [None]  # among the first so many
+    latest_of_kind: dict[object, list[int]] = {}
+
+    def total(index: int | None) -> float:
+        return 0.0 if index is None else totals[index]
+
+    for index, one in enumerate(ordered):
+        earlier = best_until[min(bisect_right(ends, one.start + _slack(one)), index)]
+        options = [(total(earlier) - SET_PRICE, earlier, False)]
+        fellows = latest_of_kind.setdefault(_kind(one), [])
+        if fellows and (pause := one.start - ends[fellows[-1]]) <= REST_SECONDS:
+            options.insert(0, (totals[fellows[-1]] - PAUSE_PRICE * pause, fellows[-1], True))
+        value, previous, same_set = max(options, key=lambda option: option[0])
+        totals.append(value + _gain(one))
+        links.append((previous, same_set))
+        best_until.append(index if totals[index] > total(best_until[-1]) else best_until[-1])
+        fellows.append(index)
+
+    groups: list[Group] = [[]]
+    position = best_until[-1]
+    while position is not None:
+        groups[0].insert(0, ordered[position])
+        position, same_set = links[position]
+        if not same_set:
+            groups.insert(0, [])
+    return groups[1:]
+
+
+def _members(group: Group, same_kind: Group) -> Group:
+    """Let a set's own repetitions judge: a blurred one that looks like them is in, bending for a bottle is out."""
+    usual = median(one.fit for one in group)
+    sure = [one for one in group if one.fit >= usual - ODD_AT_THE_EDGE]
+    core = [one for one in group if sure[0].start <= one.start <= sure[-1].start and one.fit >= usual - ODD_WITHIN]
+    core_turns = [one.swing.turn for one in core]
+
+    def looks_like_the_set(one: Candidate) -> bool:
+        place = bisect_right(core_turns, one.swing.turn)
+        fellows = core[max(place - NEARBY_REPS, 0) : place + NEARBY_REPS]
+        features = one.scene.features
+        turns = features.vectors[[other.swing.turn for other in fellows]]
+        starts = features.vectors[[other.swing.before for other in fellows]]
+        # A shallow repetition turns somewhere on the way.
+        depth = min(one.amount / median(other.amount for other in fellows), 1.0)
+        on_the_way = starts + depth * (turns - starts)
+        apart = distances_between(features.take([one.swing.turn]), np.concatenate([turns, on_the_way])).min()
+        return bool(apart <= ALIKE_DISTANCE and depth >= MIN_DEPTH)
+
+    return [one for one in same_kind if one.swing.turn in core_turns or looks_like_the_set(one)]
+
+
+def _whole_body_seen(candidate: Candidate) -> bool:
+    """From the waist up, one lift of the arms cannot be told from a gesture."""
+    visibility = candidate.scene.poses.visibility[candidate.swing.before, both("knee")]
+    return bool(np.nan_to_num(visibility).max() >= WHOLE_BODY_TRUST)
