@@ -39,7 +39,11 @@ def classify(
 
 
 def classify_with(
-    analyser: Analyser, reader: Reader, source: PathLike | Poses, person: Person, progress: Progress | None = None
+    analyser: Analyser,
+    reader: Reader,
+    source: PathLike | Poses,
+    person: Person,
+    progress: Progress | None = None,
 ) -> Workout | PhotoLabel:
     if isinstance(source, Poses):
         name, kind, poses = "poses", "landmarks", source

@@ -56,3 +56,7 @@ def visible_files(folder: Path) -> list[Path]:
 
 def is_hidden(name: str) -> bool:
     return name.startswith(".") or name.lower() in ("thumbs.db", "desktop.ini", "__macosx")
+
+
+def image_format(path: PathLike) -> str:
+    return "jpeg" if Path(path).suffix.lower() in (".jpg", ".jpeg") else "png"

@@ -20,8 +20,11 @@ from posecls.limits import check_file_size
 from posecls.poses import Poses
 from posecls.skeleton import JOINTS
 
-VIDEO_SUFFIXES = set(".mp4 .m4v .mov .mkv .webm .avi .gif .3gp .mpg .mpeg .ts .mts .m2ts .wmv .flv .ogv".split())
-PHOTO_SUFFIXES = set(".jpg .jpeg .jfif .png .webp .heic .heif .avif .bmp .tif .tiff".split())
+VIDEO_SUFFIXES = {
+    *(".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".gif", ".3gp"),
+    *(".mpg", ".mpeg", ".ts", ".mts", ".m2ts", ".wmv", ".flv", ".ogv"),
+}
+PHOTO_SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".heic", ".heif", ".avif", ".bmp", ".tif", ".tiff"}
 LANDMARK_SUFFIXES = {".csv", ".tsv", ".npy", ".json"}
 _LIVE = re.compile(r"camera(:.+)?|/dev/video\d+|(rtsps?|rtmps?|https?|srt|udp|tcp)://.+", re.IGNORECASE)
 
@@ -53,16 +56,19 @@ def kind_of(path: Path) -> Kind:
     return "photo" if is_still_photo(path) else "video"
 
 
-def expand(names: Iterable[PathLike]) -> list[str]:
-    """The inputs named, each once, with a folder standing for the inputs in and below it."""
+def expand(names: Iterable[PathLike], skipped: Path | None = None) -> list[str]:
+    """The inputs named, each once, with a folder standing for the inputs in and below it.
+
+    `skipped` is an output folder, whose files are not taken for inputs when it lies below one.
+    """
     found: list[str] = []
-    for name in map(os.fspath, names):
-        inside = _inputs_in(Path(name)) if os.path.isdir(name) else []  # noqa: PTH112
+    for name in [os.fspath(name) for name in names]:
+        inside = _inputs_in(Path(name), skipped and skipped.resolve()) if os.path.isdir(name) else []  # noqa: PTH112
         found += map(str, inside) if inside else [name]
     return list(dict.fromkeys(found))
 
 
-def _inputs_in(folder: Path) -> list[Path]:
+def _inputs_in(folder: Path, skipped: Path | None) -> list[Path]:
     try:
         if openpose_files(folder):
             return [folder]
@@ -72,7 +78,7 @@ def _inputs_in(folder: Path) -> list[Path]:
     found = []
     for path in entries:
         if path.is_dir():
-            found += [] if path.is_symlink() else _inputs_in(path)
+            found += [] if path.is_symlink() or path.resolve() == skipped else _inputs_in(path, skipped)
         elif path.suffix.lower() in VIDEO_SUFFIXES | PHOTO_SUFFIXES or _looks_like_landmarks(path):
             found.append(path)
     return found

@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from posecls.errors import InputError
+from posecls.figure.key_poses import KeyPoses
 from posecls.files import PathLike, is_hidden
 from posecls.formats.pose_file import read_pose_file
 from posecls.formats.sample_csv import read_sample_csv
@@ -60,12 +61,27 @@ def load_samples(source: PathLike) -> Samples:
     return Samples.concatenate([_read(path) for path in sample_files(source)])
 
 
+def holds_samples(source: PathLike) -> bool:
+    """As against folders of photos."""
+    return is_built_in(source) or not Path(source).is_dir() or bool(_files_in(Path(source)))
+
+
+def read_part(path: Path) -> KeyPoses | Samples:
+    return read_pose_file(path) if path.suffix.lower() == ".toml" else read_sample_csv(path)
+
+
 def _read(path: Path) -> Samples:
-    if path.suffix.lower() != ".toml":
-        return read_sample_csv(path)
-    poses = read_pose_file(path)
+    poses = read_part(path)
+    if isinstance(poses, Samples):
+        return poses
     samples = Samples.concatenate([Samples.of_class(*pose, path.name) for pose in poses.generate().items()])
-    return replace(samples, described=(poses.exercise,) if poses.exercise else ())
+    if poses.exercise:
+        return replace(samples, described=(poses.exercise,))
+    return replace(samples, resting=(poses.name,)) if "rest" in poses.pose_names else samples
+
+
+def built_in_poses(name: str) -> KeyPoses:
+    return read_pose_file(DATASETS / DEFAULT_SET / f"{name}.toml")
 
 
 @cache

@@ -76,7 +76,9 @@ def number_people(frame: Array, points: Array) -> Array:
         if not len(rows):
             continue
         last_row = {number: row for number, row in last_row.items() if frame[rows[0]] - frame[row] <= MATCH_FRAMES}
-        pairs = sorted((_apart(points[row], points[last]), row, number) for row in rows for number, last in last_row.items())
+        pairs = sorted(
+            (_apart(points[row], points[last]), row, number) for row in rows for number, last in last_row.items()
+        )
         matched: dict[int, int] = {}
         for distance, row, number in pairs:
             if distance <= MATCH_DISTANCE and row not in matched and number not in matched.values():

@@ -85,9 +85,7 @@ class Poses:
         if values.ndim == 2 and values.shape[1] in (3 * len(JOINTS), 4 * len(JOINTS)):
             values = values.reshape(len(values), len(JOINTS), values.shape[1] // len(JOINTS))
         if values.ndim != 3 or values.shape[1] != len(JOINTS) or not 2 <= values.shape[2] <= 4:
-            raise ValueError(
-                f"expected frames × 33 × 3 (or 2, or 4) or frames × 99 numbers, not {values.shape}"
-            )
+            raise ValueError(f"expected frames × 33 × 3 (or 2, or 4) or frames × 99 numbers, not {values.shape}")
         rows = len(values)
         points = np.full((rows, len(JOINTS), 3), np.nan, np.float32)
         points[:, :, : values.shape[2]] = values[:, :, :3]
@@ -114,7 +112,7 @@ class Poses:
     def concatenate(cls, parts: Sequence[Poses]) -> Poses:
         if not parts:
             return cls.from_array(np.empty((0, len(JOINTS), 3)))
-        rows = {name: np.concatenate([getattr(part, name) for part in parts]) for name in ROW_FIELDS}
+        rows: dict[str, Any] = {name: np.concatenate([getattr(part, name) for part in parts]) for name in ROW_FIELDS}
         return replace(parts[-1], **rows)
 
     def joint_values(self) -> Array:
@@ -133,9 +131,7 @@ class Poses:
             "width": width,
             "height": height,
         }
-        joints = pd.DataFrame(
-            self.joint_values().reshape(len(self), len(JOINT_COLUMNS)), columns=JOINT_COLUMNS
-        )
+        joints = pd.DataFrame(self.joint_values().reshape(len(self), len(JOINT_COLUMNS)), columns=JOINT_COLUMNS)
         return pd.concat([pd.DataFrame(head), joints], axis=1)
 
 

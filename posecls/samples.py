@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -43,12 +43,16 @@ class Exercise(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Samples:
-    """points: (n, 33, 3). labels, names: (n,) strings. `described` holds the exercises from pose files."""
+    """points: (n, 33, 3). labels, names: (n,) strings.
+
+    described: the exercises from pose files. resting: the classes that are labelled, but are no holds.
+    """
 
     points: Array
     labels: Array
     names: Array
-    described: tuple[Exercise, ...] = field(default=())
+    described: tuple[Exercise, ...] = ()
+    resting: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if self.points.shape != (len(self.labels), len(JOINTS), 3) or len(self.names) != len(self.labels):
@@ -58,7 +62,7 @@ class Samples:
         return len(self.labels)
 
     def __getitem__(self, rows: slice | Array) -> Samples:
-        return Samples(self.points[rows], self.labels[rows], self.names[rows], self.described)
+        return replace(self, points=self.points[rows], labels=self.labels[rows], names=self.names[rows])
 
     @property
     def classes(self) -> list[str]:
@@ -83,4 +87,5 @@ class Samples:
             np.concatenate([part.labels for part in parts]),
             np.concatenate([part.names for part in parts]),
             tuple(exercise for part in parts for exercise in part.described),
+            tuple(label for part in parts for label in part.resting),
         )

@@ -38,10 +38,7 @@ LIMB_JOINTS = both("shoulder", "elbow", "wrist", "hip", "knee", "ankle")
 
 # points[OTHER_SIDE] exchanges left and right.
 OTHER_SIDE = np.array(
-    [
-        INDEX[name.replace("left", "right") if "left" in name else name.replace("right", "left")]
-        for name in JOINTS
-    ]
+    [INDEX[name.replace("left", "right") if "left" in name else name.replace("right", "left")] for name in JOINTS]
 )
 
 _SIDE_BONES = (

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 UNKNOWN = "unknown"
+MIN_REST_SECONDS = 1.0
 REP_COLUMNS = [
     *("exercise", "person", "set", "rep", "start", "turn", "end"),
     *("out_seconds", "back_seconds", "joint", "range_degrees", "shallow"),
@@ -79,7 +80,12 @@ class Hold:
     end: float
 
     def to_dict(self) -> dict[str, Any]:
-        return {"pose": self.pose, "person": self.person, "start": round(self.start, 3), "end": round(self.end, 3)}
+        return {
+            "pose": self.pose,
+            "person": self.person,
+            "start": round(self.start, 3),
+            "end": round(self.end, 3),
+        }
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +134,9 @@ class Workout:
         parts: list[ExerciseSet | Hold] = [*self.sets, *self.holds]
         parts.sort(key=lambda part: (part.person, part.start))
         pairs = pairwise(parts)
-        return [(a.person, a.end, b.start) for a, b in pairs if a.person == b.person and b.start > a.end]
+        return [
+            (a.person, a.end, b.start) for a, b in pairs if a.person == b.person and b.start - a.end >= MIN_REST_SECONDS
+        ]
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""
@@ -144,20 +152,20 @@ class Workout:
             "advice": self.advice,
         }
 
-    def rep_rows(self) -> list[dict[str, Any]]:
-        """One row per repetition, with the keys in `REP_COLUMNS`."""
-        return [
-            {"exercise": one.exercise, "person": one.person, "set": set_number, "rep": number, "joint": one.joint}
-            | rep.to_dict()
-            for set_number, one in enumerate(self.sets, 1)
-            for number, rep in enumerate(one.reps, 1)
-        ]
-
     def to_dataframe(self) -> pd.DataFrame:
         """One row per repetition."""
         import pandas as pd
 
-        return pd.DataFrame(self.rep_rows(), columns=REP_COLUMNS)
+        return pd.DataFrame(rep_rows(self.to_dict()), columns=REP_COLUMNS)
+
+
+def rep_rows(result: dict[str, Any]) -> list[dict[str, Any]]:
+    """From a workout's `to_dict`, one row per repetition with the keys in `REP_COLUMNS`."""
+    return [
+        {key: one[key] for key in ("exercise", "person", "joint")} | {"set": set_number, "rep": number} | rep
+        for set_number, one in enumerate(result.get("sets", []), 1)
+        for number, rep in enumerate(one["reps"], 1)
+    ]
 
 
 @dataclass(frozen=True)
@@ -170,7 +178,12 @@ class PhotoLabel:
     advice: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        return {"input": self.input, "pose": self.pose, "confidence": round(self.confidence, 3), "advice": self.advice}
+        return {
+            "input": self.input,
+            "pose": self.pose,
+            "confidence": round(self.confidence, 3),
+            "advice": self.advice,
+        }
 
     def to_dataframe(self) -> pd.DataFrame:
         import pandas as pd

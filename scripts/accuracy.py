@@ -51,7 +51,12 @@ class Clip(NamedTuple):
 def read_clips(folder: Path) -> list[Clip]:
     with (folder / "labels.csv").open(encoding="utf-8") as file:
         return [
-            Clip(folder / row["file"], row["exercise"], int(row["count"]), *(row.get(key, "") for key in ("view", "repo", "notes")))
+            Clip(
+                folder / row["file"],
+                row["exercise"],
+                int(row["count"]),
+                *(row.get(key, "") for key in ("view", "repo", "notes")),
+            )
             for row in csv.DictReader(file)
         ]
 
@@ -67,7 +72,9 @@ def poses_of(clip: Clip, *, every_frame: bool = False) -> posecls.Poses:
 
 
 @cache
-def workout_of(clip: Clip, *, every_frame: bool = False, samples: Any = "exercises", exercise: str | None = None) -> Any:
+def workout_of(
+    clip: Clip, *, every_frame: bool = False, samples: Any = "exercises", exercise: str | None = None
+) -> Any:
     return posecls.classify(poses_of(clip, every_frame=every_frame), samples=samples, exercise=exercise)
 
 
@@ -83,7 +90,10 @@ def score(clips: Sequence[Clip], counts: Sequence[int], names: Sequence[str] | N
     error = np.abs(np.array(counts) - truth)
     figures = {"clips": len(clips), "exact": np.mean(error == 0), "within_one": np.mean(error <= 1)}
     figures["mae"] = np.mean(error[truth > 0] / truth[truth > 0])
-    right_name = [name.removesuffix("s") == clip.exercise.removesuffix("s") for clip, name in zip(clips, names or [], strict=False)]
+    right_name = [
+        name.removesuffix("s") == clip.exercise.removesuffix("s")
+        for clip, name in zip(clips, names or [], strict=False)
+    ]
     if names:
         figures["named"] = np.mean(right_name)
     for index, clip in enumerate(clips):
@@ -109,26 +119,38 @@ def built_in(data: Path) -> Rows:
 def pushups_and_squats(data: Path) -> Rows:
     clips = [clip for clip in library_clips(data) if clip.exercise in ("pushup", "squat")]
     for name, samples in [("built-in", "exercises"), ("Google's samples", data / "samples" / "mlkit")]:
-        yield f"push-ups and squats, {name}", score_workouts(clips, [workout_of(clip, samples=samples) for clip in clips])
+        yield (
+            f"push-ups and squats, {name}",
+            score_workouts(clips, [workout_of(clip, samples=samples) for clip in clips]),
+        )
 
 
 def no_repetitions(data: Path) -> Rows:
     clips = [clip for clip in read_clips(data / "workouts") if clip.exercise in NO_REPETITIONS]
-    yield "no repetitions", {"clips": len(clips), "exact": np.mean([not workout_of(clip).count for clip in clips])}
+    yield (
+        "no repetitions",
+        {"clips": len(clips), "exact": np.mean([not workout_of(clip).count for clip in clips])},
+    )
     for clip in clips:
         workout = workout_of(clip)
         if clip.exercise == "plank":
             timed = re.search(r"plank about (\d+)-(\d+) s", clip.notes)
             noted = int(timed[2]) - int(timed[1]) if timed else workout.seconds
             held = sum(hold.end - hold.start for hold in workout.holds if hold.pose == "plank")
-            yield f"hold in {clip.path.stem}", {"seconds": held, "noted": noted, "error": abs(held - noted) / noted}
+            yield (
+                f"hold in {clip.path.stem}",
+                {"seconds": held, "noted": noted, "error": abs(held - noted) / noted},
+            )
         if "--misses" in sys.argv:
             print(f"    {clip.path.name}: {workout.count} {main_exercise(workout)}", *workout.holds)
 
 
 def any_movement(data: Path) -> Rows:
     clips = [clip for clip in read_clips(data / "workouts") if clip.exercise in UNLISTED]
-    yield "any, two unlisted exercises", score(clips, [workout_of(clip, exercise="any").count for clip in clips])
+    yield (
+        "any, two unlisted exercises",
+        score(clips, [workout_of(clip, exercise="any").count for clip in clips]),
+    )
     clips = library_clips(data)
     yield "any, twelve exercises", score(clips, [workout_of(clip, exercise="any").count for clip in clips])
     clips = read_clips(data / "repcount")
@@ -149,7 +171,10 @@ def two_dimensions(data: Path) -> Rows:
 
 def every_frame(data: Path) -> Rows:
     clips = library_clips(data)
-    yield "twelve exercises, every frame", score_workouts(clips, [workout_of(clip, every_frame=True) for clip in clips])
+    yield (
+        "twelve exercises, every frame",
+        score_workouts(clips, [workout_of(clip, every_frame=True) for clip in clips]),
+    )
     clips = read_clips(data / "workouts")
     dense = [clip._replace(repetitions=workout_of(clip, every_frame=True).count) for clip in clips]
     figures = score(dense, [workout_of(clip).count for clip in clips])
@@ -164,7 +189,10 @@ def mediapipe_agreement(data: Path) -> Rows:
         torso = np.linalg.norm(theirs[:, SHOULDERS, :2].mean(axis=1) - theirs[:, HIPS, :2].mean(axis=1), axis=1)
         apart = np.linalg.norm((ours - theirs[:, :, :3])[:, LIMB_JOINTS, :2], axis=2) / torso[:, None]
         medians.append(np.median(np.nan_to_num(apart, nan=np.inf)[theirs[:, LIMB_JOINTS, 3] > 0.5]))
-    yield "torso lengths from MediaPipe's joints", {"clips": len(medians), "best": min(medians), "error": max(medians)}
+    yield (
+        "torso lengths from MediaPipe's joints",
+        {"clips": len(medians), "best": min(medians), "error": max(medians)},
+    )
 
 
 PARTS: dict[str, Callable[[Path], Rows]] = {
@@ -192,7 +220,11 @@ def main() -> int:
     failures = 0
     for part in options.parts or PARTS:
         for name, figures in PARTS[part](options.data):
-            print(f"{name:46}", *(f"{key} {round(float(value), 3):<6g}" for key, value in figures.items()), flush=True)
+            print(
+                f"{name:46}",
+                *(f"{key} {round(float(value), 3):<6g}" for key, value in figures.items()),
+                flush=True,
+            )
             for key, floor in floors.get(name, {}).items():
                 if not (figures[key] <= floor if key in LOWER_IS_BETTER else figures[key] >= floor):
                     print(f"  FAILED: {key} is worse than {floor}")

@@ -10,19 +10,21 @@ from posecls.estimation.network import Network, sigmoid
 from posecls.estimation.region import Region
 from posecls.media.picture import Picture
 from posecls.poses import Array
-from posecls.skeleton import HIPS, JOINTS, SHOULDERS, both
+from posecls.skeleton import HIPS, JOINTS, LIMB_JOINTS, NOSE, SHOULDERS, both
 
 SIDE = 256
 HEATMAP_SIDE = 64
 MIN_PRESENCE = 0.5  # MediaPipe's own
 MIN_HEAT = 0.5  # MediaPipe's own
 MIN_REGION_PIXELS = 16  # a smaller region has collapsed: no joint can be told in it
+CLEAREST_JOINTS = 5  # enough for a head and arms alone to be clear
 SAME_BODY_OFFSET = 0.1  # of a region's side, between the trunks of two sightings
 
 _NETWORK = Network("pose_landmark_full", (0, 1))
 _WINDOW = np.arange(-3, 4)
 _BODY = len(JOINTS)
 _USED = _BODY + 2  # the two after the body frame the next region
+_MAIN_JOINTS = [NOSE, *LIMB_JOINTS]
 _TRUNK = SHOULDERS + HIPS
 
 
@@ -44,12 +46,13 @@ class Sighting(NamedTuple):
     """One body in one picture.
 
     anchors: (2, 2), the points that frame it. look: the RGB of its top and its trousers, 0 to 1.
+    clarity: the heat at its clearest joints. Unlike the network's own score, it stays low on a chair or a mural.
     """
 
     points: Array
     visibility: Array
     anchors: Array
-    presence: float
+    clarity: float
     look: Array
 
     @property
@@ -66,21 +69,21 @@ class Sighting(NamedTuple):
 def find_landmarks(picture: Picture, region: Region) -> Sighting | None:
     crop = picture.crop(region.to_picture(SIDE), (SIDE, SIDE))
     with _NETWORK.run(crop) as outputs:
-        presence = float(outputs[1][0])
-        if presence < MIN_PRESENCE:
+        if outputs[1][0] < MIN_PRESENCE:
             return None
         values = outputs[0].reshape(-1, 5)[:_USED].astype(float)
-        in_crop = refine(values[:, :2], outputs[2])
+        in_crop, heat = refine(values[:, :2], outputs[2])
     in_picture = region.project(in_crop, SIDE)
     points = np.column_stack([in_picture[:_BODY], values[:_BODY, 2] * region.side / SIDE])
     spots = np.clip(_CLOTHING_SPOTS @ in_crop, 0, SIDE - 1).astype(int)
     look = crop[spots[..., 1], spots[..., 0]].mean(axis=1) / 255
-    sighting = Sighting(points, sigmoid(values[:_BODY, 3]), in_picture[_BODY:], presence, look)
+    clarity = float(np.sort(heat[_MAIN_JOINTS])[-CLEAREST_JOINTS:].mean())
+    sighting = Sighting(points, sigmoid(values[:_BODY, 3]), in_picture[_BODY:], clarity, look)
     return sighting if sighting.region.side >= MIN_REGION_PIXELS else None
 
 
-def refine(points: Array, heatmap: Array) -> Array:
-    """Move each crop point to the centre of the heat around it, where there is enough."""
+def refine(points: Array, heatmap: Array) -> tuple[Array, Array]:
+    """Move each crop point to the centre of the heat around it, where there is enough. Also gives the peaks."""
     cells = (points * (HEATMAP_SIDE / SIDE)).astype(int)
     around = cells[:, :, None] + _WINDOW
     inside = (around >= 0) & (around < HEATMAP_SIDE)
@@ -89,5 +92,5 @@ def refine(points: Array, heatmap: Array) -> Array:
     heat *= inside[:, 1, :, None] & inside[:, 0, None, :]
     sums = np.column_stack([(heat.sum(axis=1) * columns).sum(axis=1), (heat.sum(axis=2) * rows).sum(axis=1)])
     centres = sums / np.maximum(heat.sum(axis=(1, 2)), 1e-9)[:, None] * (SIDE / HEATMAP_SIDE)
-    trusted = inside[:, :, len(_WINDOW) // 2].all(axis=1) & (heat.max(axis=(1, 2)) >= MIN_HEAT)
-    return np.where(trusted[:, None], centres, points)
+    peaks = heat.max(axis=(1, 2)) * inside[:, :, len(_WINDOW) // 2].all(axis=1)
+    return np.where(peaks[:, None] >= MIN_HEAT, centres, points), peaks

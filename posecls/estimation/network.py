@@ -47,9 +47,7 @@ class Network:
 
     def _load(self) -> tuple[Interpreter, int, list[int]]:
         if not self._path.exists():
-            raise InputError(
-                f"the model {self._path.name} is missing: install posecls again, which fetches it"
-            )
+            raise InputError(f"the model {self._path.name} is missing: install posecls again, which fetches it")
         interpreter = Interpreter(model_path=str(self._path), num_threads=1)
         with _first_load_silenced():
             interpreter.allocate_tensors()

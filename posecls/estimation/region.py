@@ -30,9 +30,7 @@ class Region(NamedTuple):
         """The 3 × 3 map from the pixels of a square crop to the picture's."""
         cos, sin = (self.side / crop_side * turn(self.angle) for turn in (math.cos, math.sin))
         half = crop_side / 2
-        return np.array(
-            [[cos, -sin, self.x - half * (cos - sin)], [sin, cos, self.y - half * (sin + cos)], [0, 0, 1]]
-        )
+        return np.array([[cos, -sin, self.x - half * (cos - sin)], [sin, cos, self.y - half * (sin + cos)], [0, 0, 1]])
 
     def project(self, points: Array, crop_side: int) -> Array:
         """Crop (x, y) to picture (x, y)."""

@@ -14,7 +14,8 @@ from posecls.skeleton import NOSE
 PADDING = 1.7  # times the picture's side, which brings a cropped close-up down to a size the detector knows
 TILE_STEP = 0.65  # of a tile's side, so that a body on a seam is whole in a neighbour
 MAX_TILES_ACROSS = 8  # a sliver of a picture must not cost thousands of views
-SURE_PRESENCE = 0.9  # asked of a retry, since many tries give chance many openings
+FAIR_CLARITY = 0.5  # furniture and murals stay below it, people rarely do
+SURE_CLARITY = 0.6  # asked of a retry, since many tries give chance many openings
 FAINT_SCORE = 0.2  # a face this faint is still worth showing to the landmark network, in a photo
 KNOWN_FACE_DISTANCE = 0.12  # of a region's side, from a known nose
 
@@ -42,22 +43,22 @@ def retry_views(size: tuple[int, int]) -> list[Region]:
     return [*turned, view._replace(side=view.side * PADDING), *halves, *tiles(size, 0.5)]
 
 
-def confirm(picture: Picture, region: Region, min_presence: float) -> Sighting | None:
+def confirm(picture: Picture, region: Region, min_clarity: float) -> Sighting | None:
     """Look twice: a detector's framing is rough, and what is no person rarely survives its own framing."""
     first = find_landmarks(picture, region)
     second = first and find_landmarks(picture, first.region)
-    return second if second and second.presence >= min_presence else None
+    return second if second and second.clarity >= min_clarity else None
 
 
 def newcomers(
-    picture: Picture, detections: Iterable[Detection], known: Sequence[Sighting], min_presence: float
+    picture: Picture, detections: Iterable[Detection], known: Sequence[Sighting], min_clarity: float
 ) -> Iterator[Sighting]:
     """The detected people who are not among `known`."""
     seen = list(known)
     for detection in detections:
         if any(_is_face_of(detection, other) for other in seen):
             continue
-        sighting = confirm(picture, detection.region, min_presence)
+        sighting = confirm(picture, detection.region, min_clarity)
         if sighting and not any(sighting.is_same_body(other) for other in seen):
             seen.append(sighting)
             yield sighting
@@ -71,15 +72,13 @@ def _is_face_of(detection: Detection, sighting: Sighting) -> bool:
 def retry(picture: Picture, views: Iterable[Region]) -> Sighting | None:
     """The first person that one of these views shows for sure."""
     detections = (detection for view in views for detection in detect(picture, view)[:1])
-    return next(newcomers(picture, detections, [], SURE_PRESENCE), None)
+    return next(newcomers(picture, detections, [], SURE_CLARITY), None)
 
 
 def find_person(picture: Picture) -> Sighting | None:
     """The most evident person in a photo."""
     detections = detect(picture, whole(picture.size), FAINT_SCORE)[:2]
-    found = next(newcomers(picture, detections, [], SURE_PRESENCE), None)
+    found = next(newcomers(picture, detections, [], SURE_CLARITY), None)
     found = found or retry(picture, retry_views(picture.size))
     clear = (detection for detection in detections if detection.score >= MIN_SCORE)
-    return found or next(
-        filter(None, (find_landmarks(picture, detection.region) for detection in clear)), None
-    )
+    return found or next(filter(None, (find_landmarks(picture, detection.region) for detection in clear)), None)

@@ -12,6 +12,8 @@ from posecls.skeleton import LIMB_JOINTS
 LANDMARK_FILTER = (0.05, 80.0)  # minimum cutoff in Hz, and beta; MediaPipe's own
 REGION_FILTER = (0.01, 10.0)
 VISIBILITY_SECONDS = 0.15  # visibility flickers more than positions do
+CLARITY_SECONDS = 0.4  # rides out a blurred frame or two
+MIN_CLARITY = 0.47
 LOOK_SECONDS = 5.0  # slow, so that a passer-by does not become the person's look
 SPEED_MEMORY_SECONDS = 1.0  # outlasts the standstill at the turn of a repetition
 FIRST_SPEED = 0.35  # region sides a second: someone just found may be in mid-repetition
@@ -34,9 +36,10 @@ class Track:
         side = sighting.region.side
         if step > BREAK_SECONDS:
             self._point_filter, self._anchor_filter = OneEuro(*LANDMARK_FILTER), OneEuro(*REGION_FILTER)
-            self.visibility = sighting.visibility
+            self.visibility, self._clarity = sighting.visibility, sighting.clarity
         else:
             self.visibility = _ease(self.visibility, sighting.visibility, step / VISIBILITY_SECONDS)
+            self._clarity += (sighting.clarity - self._clarity) * -math.expm1(-step / CLARITY_SECONDS)
             self.look = _ease(self.look, sighting.look, step / LOOK_SECONDS)
             moved = np.linalg.norm((sighting.points - self.sighting.points)[LIMB_JOINTS, :2], axis=1)
             # The third fastest joint: one or two may be the network's slips.
@@ -47,6 +50,10 @@ class Track:
         self.region = Region.around(self._anchor_filter.update(time, sighting.anchors, extent))
         self.sighting: Sighting = sighting
         self.last_seen = time
+
+    def is_credible(self, sighting: Sighting) -> bool:
+        """False once the track has slipped from the person onto a thing, where it could stay for ever."""
+        return max(self._clarity, sighting.clarity) >= MIN_CLARITY
 
     def mismatch(self, sighting: Sighting) -> float:
         """How unlike this person a sighting is, by place and by clothes."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from posecls.estimation import search
 from posecls.estimation.detector import Detection, detect
-from posecls.estimation.landmarks import MIN_PRESENCE, Sighting, find_landmarks
+from posecls.estimation.landmarks import Sighting, find_landmarks
 from posecls.estimation.region import Region
 from posecls.estimation.track import Track
 from posecls.media.video import Frame
@@ -25,6 +25,7 @@ RETRY_VIEWS_PER_SECOND = 10  # the rate at which an empty scene is searched in t
 MAX_MISMATCH = 1.1  # a sighting less like every absent person than this is someone new
 
 Job = Callable[[], Any]
+Runner = Callable[[Sequence[Job]], list[Any]]
 
 
 def run_in_turn(jobs: Sequence[Job]) -> list[Any]:
@@ -34,7 +35,7 @@ def run_in_turn(jobs: Sequence[Job]) -> list[Any]:
 class Tracker:
     """Feed it frames in order. `run` may do its jobs in parallel; the poses are the same either way."""
 
-    def __init__(self, run: Callable[[Sequence[Job]], list[Any]] = run_in_turn) -> None:
+    def __init__(self, run: Runner = run_in_turn) -> None:
         self._run = run
         self._tracks: list[Track] = []
         self._in_view: list[Track] = []
@@ -71,18 +72,16 @@ class Tracker:
             sightings: list[Sighting] = []
             for track in watched:
                 found = self._look_for(track, frame, tried.get((frame.time, track)))
-                if found and not any(found.is_same_body(other) for other in sightings):
+                if found and track.is_credible(found) and not any(found.is_same_body(other) for other in sightings):
                     sightings.append(found)
             sightings += self._search(frame, sightings, detections)
             detections = []
             self._assign(frame.time, sightings[:MAX_PEOPLE])
             yield self._rows(frame)
 
-    def _look_for(
-        self, track: Track, frame: Frame, tried: tuple[Region, Sighting | None] | None
-    ) -> Sighting | None:
+    def _look_for(self, track: Track, frame: Frame, tried: tuple[Region, Sighting | None] | None) -> Sighting | None:
         if track not in self._in_view:
-            return search.confirm(frame.picture, track.region, search.SURE_PRESENCE)
+            return search.confirm(frame.picture, track.region, search.SURE_CLARITY)
         region, found = tried or (track.region, find_landmarks(frame.picture, track.region))
         if found is None:
             return find_landmarks(frame.picture, track.region) if region != track.region else None
@@ -106,10 +105,8 @@ class Tracker:
             return []
         if not known or len(known) < len(self._in_view):
             detections = detect(picture, search.whole(picture.size)) + detections
-        found = [] if known else list(search.newcomers(picture, detections[:1], [], MIN_PRESENCE))
-        found += search.newcomers(
-            picture, detections[0 if known else 1 :], known + found, search.SURE_PRESENCE
-        )
+        found = [] if known else list(search.newcomers(picture, detections[:1], [], search.FAIR_CLARITY))
+        found += search.newcomers(picture, detections[0 if known else 1 :], known + found, search.SURE_CLARITY)
         if known or found:
             return found
         views = search.retry_views(picture.size)

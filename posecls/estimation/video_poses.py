@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import cv2
 
 from posecls.estimation.sampling import CANDIDATE_STEP, step_for, thin
-from posecls.estimation.tracker import Job, Tracker, run_in_turn
+from posecls.estimation.tracker import Job, Runner, Tracker, run_in_turn
 from posecls.media.prefetch import prefetch
 from posecls.media.video import Frame, Video
 from posecls.people import without_fleeting_people
@@ -24,17 +24,18 @@ SKIM_FROM_FPS = 20  # slower video has no frames to spare
 ROWS_PER_BLOCK = 512  # rows are joined early, since an object a frame would outweigh its numbers
 
 Item = TypeVar("Item")
-Progress = Callable[[float, float], None]
 
 
-def estimate_video(path: Path, *, every_frame: bool, cores: int, progress: Progress | None = None) -> Poses:
+def estimate_video(
+    path: Path, *, every_frame: bool, cores: int, progress: Callable[[float, float], None] | None = None
+) -> Poses:
     """Everyone's poses. `progress` is told the seconds done and the seconds in all."""
     cv2.setNumThreads(1)  # crops are too small to share out, and the cores are taken
     with Video.open(path, cores) as video, ExitStack() as stack:
         frames: Iterable[Frame] = video.frames(skim=not every_frame and video.fps >= SKIM_FROM_FPS)
         if not every_frame:
             frames = thin(frames, lambda: CANDIDATE_STEP)
-        run = run_in_turn
+        run: Runner = run_in_turn
         if cores > 1:
             depth = PREFETCH_PIXELS // max(video.stream.width * video.stream.height, 1)
             frames = stack.enter_context(closing(prefetch(frames, min(depth, MAX_PREFETCH_FRAMES))))
@@ -53,14 +54,12 @@ def estimate_video(path: Path, *, every_frame: bool, cores: int, progress: Progr
         return replace(without_fleeting_people(poses), seconds=video.seconds, cut_off=video.cut_off)
 
 
-def _side_by_side(pool: ThreadPoolExecutor) -> Callable[[Sequence[Job]], list[Any]]:
+def _side_by_side(pool: ThreadPoolExecutor) -> Runner:
     def run(jobs: Sequence[Job]) -> list[Any]:
         futures = [pool.submit(job) for job in jobs[1:]]
         results = run_in_turn(jobs[:1])
         # This thread is one of the cores: it takes back, from the far end, what the pool has not begun.
-        own = {
-            future: job() for future, job in zip(futures[::-1], jobs[:0:-1], strict=True) if future.cancel()
-        }
+        own = {future: job() for future, job in zip(futures[::-1], jobs[:0:-1], strict=True) if future.cancel()}
         return results + [own[future] if future in own else future.result() for future in futures]
 
     return run

@@ -16,7 +16,10 @@ SAMPLES_PER_VARIANT = 60
 PLAIN_SHARE = 2  # the plain form is the commonest, so it is sampled as this many variants
 BUILD_SPREAD = 0.12  # lengths vary by this share either way
 SIDE_DIFFERENCE = 4.0  # degrees; no one's two sides agree
-CAMERA_ABOVE = (-25, 5, 50)  # degrees: lowest, likeliest, highest
+CAMERA_AROUND = (0, 180)  # degrees from the front, to either side
+CAMERA_ABOVE = (-25, 50)  # degrees
+LIKELIEST_ABOVE = 0.4  # of the way through that range
+DEPTH_GAIN = (0.5, 1.15)  # BlazePose often sees a body as flatter than it is
 CAMERA_ROLL = 4.0  # degrees, as a standard deviation
 CAMERA_DISTANCE = (4.0, 10.0)  # torso lengths: about two to five metres
 
@@ -25,23 +28,29 @@ Ranges = dict[str, Range]
 
 @dataclass(frozen=True)
 class KeyPoses:
-    """`variants` maps a variant's name to its poses ("up" and "down", or "hold"), and those to angle ranges."""
+    """`variants` maps a variant's name to its poses ("up" and "down", "hold" or "rest"), and those to angle ranges."""
 
     name: str
     variants: dict[str, dict[str, Ranges]]
     exercise: Exercise | None = None
-    around: Range = (0, 180)
+    around: Range = CAMERA_AROUND
+    above: Range = CAMERA_ABOVE
 
     @property
     def pose_names(self) -> list[str]:
         return list(next(iter(self.variants.values())))
 
     def label(self, pose: str) -> str:
-        return self.name if pose == "hold" else f"{self.name}_{pose}"
+        return f"{self.name}_{pose}" if self.exercise else self.name
 
     def typical_angles(self, pose: str, variant: str = "plain") -> dict[str, float]:
         """The middle of every range."""
         return {name: (low + high) / 2 for name, (low, high) in every_range(self.variants[variant][pose]).items()}
+
+    def ends(self, variant: str = "plain") -> tuple[dict[str, float], dict[str, float]]:
+        """An exercise's typical start and turn."""
+        up, down = self.typical_angles("up", variant), self.typical_angles("down", variant)
+        return (down, up) if self.exercise and self.exercise.start == "down" else (up, down)
 
     def generate(self) -> dict[str, Array]:
         """Landmarks for each label. Row i of every pose has the same build, style and camera."""
@@ -53,10 +62,11 @@ class KeyPoses:
         build = {name: rng.uniform(1 - BUILD_SPREAD, 1 + BUILD_SPREAD, count) for name in LENGTHS}
         camera = (
             np.tile(np.linspace(*self.around, SAMPLES_PER_VARIANT), len(forms)) * rng.choice([-1, 1], count),
-            rng.triangular(*CAMERA_ABOVE, count),
+            np.interp(rng.triangular(0, LIKELIEST_ABOVE, 1, count), (0, 1), self.above),
             rng.normal(0, CAMERA_ROLL, count),
             rng.uniform(*CAMERA_DISTANCE, count),
         )
+        gain = np.column_stack([np.ones((count, 2)), rng.uniform(*DEPTH_GAIN, count)])[:, None]
         samples = {}
         for pose in self.pose_names:
             ranges = [every_range(form[pose]) for form in forms]
@@ -67,7 +77,7 @@ class KeyPoses:
                 angles[name] = low + (high - low) * style[limb]
                 if limb != name:
                     angles[name] += rng.normal(0, SIDE_DIFFERENCE, count)
-            samples[self.label(pose)] = photograph(build_body(angles, build), *camera)
+            samples[self.label(pose)] = photograph(build_body(angles, build), *camera) * gain
         return samples
 
 

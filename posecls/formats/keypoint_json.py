@@ -69,7 +69,9 @@ def read_movenet(path: Path, size: tuple[int, int] | None) -> Poses:
 
 
 def openpose_files(folder: Path) -> list[Path]:
-    return [path for path in folder.iterdir() if path.name.lower().endswith(OPENPOSE_SUFFIX) and not is_hidden(path.name)]
+    return [
+        path for path in folder.iterdir() if path.name.lower().endswith(OPENPOSE_SUFFIX) and not is_hidden(path.name)
+    ]
 
 
 def read_openpose(folder: Path) -> Poses:

@@ -29,7 +29,9 @@ def write_landmark_csv(path: PathLike, poses: Poses) -> None:
     layout = f"%d,%.6f,%d,{width},{height}" + f",%.{decimals}f,%.{decimals}f,%.{decimals}f,%.4f" * len(JOINTS) + "\n"
     with written_whole(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         file.write(",".join(HEAD_COLUMNS + JOINT_COLUMNS) + "\n")
-        for frame, time, person, values in zip(poses.frame, poses.time, poses.person, poses.joint_values(), strict=True):
+        for frame, time, person, values in zip(
+            poses.frame, poses.time, poses.person, poses.joint_values(), strict=True
+        ):
             file.write((layout % (frame, time, person, *values.ravel().tolist())).replace("nan", ""))
 
 

@@ -16,7 +16,7 @@ UNIT_EXTENT = 3.0  # a body smaller than this is not in pixels
 
 
 def read_landmarks(path: Path, fps: float | None = None, size: tuple[int, int] | None = None) -> Poses:
-    """`fps` and `size` fill in for a file that lacks them. If neither has them, times are NaN, or `stretched` is set."""
+    """`fps` and `size` fill in for a file that lacks them. Failing both, times are NaN, or `stretched` is set."""
     if path.is_dir():
         poses = read_openpose(path)
     elif path.suffix.lower() == ".npy":

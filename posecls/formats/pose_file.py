@@ -6,7 +6,7 @@ from typing import Any
 
 from posecls.errors import InputError
 from posecls.figure.body import Range
-from posecls.figure.key_poses import KeyPoses, Ranges, every_range
+from posecls.figure.key_poses import CAMERA_ABOVE, CAMERA_AROUND, KeyPoses, Ranges, every_range
 from posecls.limits import MAX_POSE_FILE_BYTES, check_file_size
 from posecls.samples import SHOULDER_TRAVEL, Exercise, class_name
 from posecls.skeleton import ANGLES
@@ -25,12 +25,13 @@ def read_pose_file(path: Path) -> KeyPoses:
 
 def _key_poses(name: str, document: dict[str, Any]) -> KeyPoses:
     start, shoulders, joint = (document.pop(key, None) for key in ("start", "shoulders", "joint"))
-    around = _range("camera_around", document.pop("camera_around", [0, 180]))
+    around = _range("camera_around", document.pop("camera_around", list(CAMERA_AROUND)))
+    above = _range("camera_above", document.pop("camera_above", list(CAMERA_ABOVE)))
     variants = _table("variant", document.pop("variant", {}))
-    poses = ["hold"] if "hold" in document else ["up", "down"]
+    poses: list[str] = [pose for pose in ("hold", "rest") if pose in document][:1] or ["up", "down"]
     if any(pose not in document for pose in poses):
-        raise ValueError("it needs a [hold] table, or an [up] and a [down] table")
-    if start not in ([None] if "hold" in poses else poses):
+        raise ValueError("it needs a [hold] or a [rest] table, or an [up] and a [down] table")
+    if start not in ([None] if len(poses) == 1 else poses):
         raise ValueError('an exercise needs start = "up" or start = "down", and a held pose takes no start')
     if shoulders not in [None, *SHOULDER_TRAVEL]:
         raise ValueError(f"shoulders must be one of {', '.join(SHOULDER_TRAVEL)}")
@@ -43,7 +44,7 @@ def _key_poses(name: str, document: dict[str, Any]) -> KeyPoses:
     for variant, table in variants.items():
         changes = _poses(_table(variant, table), poses)
         forms[variant] = {pose: plain[pose] | changes[pose] for pose in poses}
-    return KeyPoses(name, forms, Exercise(name, start, shoulders, joint) if start else None, around)
+    return KeyPoses(name, forms, Exercise(name, start, shoulders, joint) if start else None, around, above)
 
 
 def _poses(tables: dict[str, Any], poses: list[str]) -> dict[str, Ranges]:

@@ -29,6 +29,12 @@ def read_sample_csv(path: Path) -> Samples:
             cells.pop()
         where = f"{path}, line {line}"
         if _is_header(cells, where):
+            if (
+                len(cells) == NUMBERS + 1
+                and column_name(cells[0]).endswith("_id")
+                and not file_class.endswith(("_up", "_down"))
+            ):
+                raise InputError(f"{where}: the rows have an id but no class. Add a class column after {cells[0]}")
             continue
         while not cells[0] and len(cells) > NUMBERS + 1:
             cells.pop(0)

@@ -1,11 +1,13 @@
 """CSV as spreadsheets and people save it, and CSV that is safe to open in one."""
 
 import csv
+import io
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import TextIO
 
 from posecls.errors import InputError
 from posecls.files import PathLike, written_whole
@@ -83,8 +85,21 @@ def from_text(cell: str) -> str:
 
 
 def write_rows(path: PathLike, rows: Iterable[Iterable[object]]) -> None:
+    with (
+        written_whole(path) as scratch,
+        scratch.open("w", encoding="utf-8", errors="replace", newline="") as file,
+    ):
+        _write(file, rows)
+
+
+def rows_as_bytes(rows: Iterable[Iterable[object]]) -> bytes:
+    text = io.StringIO()
+    _write(text, rows)
+    return text.getvalue().encode(errors="replace")
+
+
+def _write(file: TextIO, rows: Iterable[Iterable[object]]) -> None:
     """Strings are kept from being formulas; None and NaN become empty cells."""
-    with written_whole(path) as scratch, scratch.open("w", encoding="utf-8", errors="replace", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows(
-            [as_text(cell) if isinstance(cell, str) else None if cell != cell else cell for cell in row] for row in rows
-        )
+    csv.writer(file, lineterminator="\n").writerows(
+        [as_text(cell) if isinstance(cell, str) else None if cell != cell else cell for cell in row] for row in rows
+    )

@@ -30,9 +30,7 @@ def open_file(path: Path) -> InputContainer:
     except av.FFmpegError as error:
         with path.open("rb") as file:
             if file.read(8).endswith(_MP4_START):
-                raise InputError(
-                    f"{path} is cut off or damaged: the index of its frames is missing"
-                ) from error
+                raise InputError(f"{path} is cut off or damaged: the index of its frames is missing") from error
         raise InputError(f"{path} is not a video or photo in a format that posecls reads") from error
 
 

@@ -35,8 +35,8 @@ def is_still_photo(path: Path) -> bool:
         return False
 
 
-def read_photo(path: Path) -> RgbPicture:
-    """A photo whose `size` is the upright original's, though a large one is decoded smaller."""
+def read_photo(path: Path, side: int = WORKING_SIDE) -> RgbPicture:
+    """A photo whose `size` is the upright original's, though a large one is reduced to about `side` pixels."""
     check_file_size(path, 8 * MAX_PHOTO_PIXELS)
     try:
         with _open(path) as image:
@@ -44,11 +44,11 @@ def read_photo(path: Path) -> RgbPicture:
             check_pixels(path, width, height, MAX_PHOTO_PIXELS)
             if image.getexif().get(ExifTags.Base.Orientation) in _QUARTER_TURNS and image.format != "TIFF":
                 width, height = height, width
-            shrink = max(1, max(image.size) // WORKING_SIDE)
+            shrink = max(1, max(image.size) // side)
             image.draft("RGB", (max(1, image.width // shrink), max(1, image.height // shrink)))
             ImageOps.exif_transpose(image, in_place=True)
             rgb = _to_rgb(image)
-            return RgbPicture(np.asarray(rgb.reduce(max(1, max(rgb.size) // WORKING_SIDE))), (width, height))
+            return RgbPicture(np.asarray(rgb.reduce(max(1, max(rgb.size) // side))), (width, height))
     except Image.DecompressionBombError as error:
         raise InputError(f"{path} is above the limit of {MAX_PHOTO_PIXELS // 10**6} megapixels") from error
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:

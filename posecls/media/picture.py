@@ -22,6 +22,9 @@ class Picture(Protocol):
     def crop(self, to_picture: Array, size: tuple[int, int], *, black_border: bool = False) -> Array:
         """RGB bytes of `size`. `to_picture` is the 3 × 3 map from crop pixels to this picture's."""
 
+    def resized(self, size: tuple[int, int]) -> Array:
+        """The whole picture as RGB bytes of `size`, which the caller may draw on."""
+
 
 def _warp(pixels: Array, to_pixels: Array, size: tuple[int, int], border: float | None) -> Array:
     return cv2.warpAffine(
@@ -39,19 +42,12 @@ def scaling(x: float, y: float) -> Array:
     return np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]])
 
 
-def resized(picture: Picture, size: tuple[int, int]) -> Array:
-    """The whole picture as RGB bytes of `size`."""
-    return picture.crop(scaling(picture.size[0] / size[0], picture.size[1] / size[1]), size)
-
-
 class RgbPicture:
     """RGB bytes, which may be a reduced copy of a picture of `size`."""
 
     def __init__(self, pixels: Array, size: tuple[int, int] | None = None) -> None:
         if pixels.ndim != 3 or pixels.shape[2] != 3 or pixels.dtype != np.uint8:
-            raise ValueError(
-                f"expected height × width × 3 RGB bytes, not {pixels.dtype} of shape {pixels.shape}"
-            )
+            raise ValueError(f"expected height × width × 3 RGB bytes, not {pixels.dtype} of shape {pixels.shape}")
         height, width = pixels.shape[:2]
         self.pixels = pixels
         self.size = size or (width, height)
@@ -59,6 +55,9 @@ class RgbPicture:
 
     def crop(self, to_picture: Array, size: tuple[int, int], *, black_border: bool = False) -> Array:
         return _warp(self.pixels, self._to_pixels @ to_picture, size, 0 if black_border else None)
+
+    def resized(self, size: tuple[int, int]) -> Array:
+        return cv2.resize(self.pixels, size, interpolation=cv2.INTER_AREA)
 
 
 _PLANAR_BITS = {
@@ -75,9 +74,7 @@ _FULL_RANGE = 2
 class VideoPicture:
     """A decoded frame. Rotation, pixel shape and colour conversion are applied to each crop alone."""
 
-    def __init__(
-        self, frame: av.VideoFrame, orientation: Array, pixel_aspect: float, size: tuple[int, int]
-    ) -> None:
+    def __init__(self, frame: av.VideoFrame, orientation: Array, pixel_aspect: float, size: tuple[int, int]) -> None:
         """`orientation` is the 2 × 2 map from displayed directions to stored ones."""
         self.size = size
         self._frame = frame
@@ -86,19 +83,14 @@ class VideoPicture:
 
     @cached_property
     def _planar(self) -> av.VideoFrame:
-        return (
-            self._frame if self._frame.format.name in _PLANAR_BITS else self._frame.reformat(format="yuv444p")
-        )
+        return self._frame if self._frame.format.name in _PLANAR_BITS else self._frame.reformat(format="yuv444p")
 
     @cached_property
     def _planes(self) -> list[tuple[Array, Array]]:
         """Each plane's pixels, and the map to them from displayed pixels."""
         frame = self._planar
         depth = np.dtype(np.uint8 if _PLANAR_BITS[frame.format.name] == 8 else np.uint16)
-        stored_size = np.abs(self._orientation) @ self.size
-        # A stream that changes shape in mid-run is fitted inside its first frame, not stretched.
-        shape = (frame.width / frame.height) / (stored_size[0] / stored_size[1]) * self._pixel_aspect
-        fitted = stored_size * (min(shape, 1), min(1 / shape, 1))
+        fitted = self._fitted(self.size)
         planes = []
         for plane in frame.planes:
             pixels = np.ndarray(
@@ -113,6 +105,27 @@ class VideoPicture:
             to_plane[:2, 2] = (plane_size - 1) / 2 - to_plane[:2, :2] @ ((np.array(self.size) - 1) / 2)
             planes.append((pixels, to_plane))
         return planes
+
+    def _fitted(self, size: tuple[int, int]) -> Array:
+        """The room that this frame takes in a picture of `size`, along its stored axes.
+
+        A stream that changes shape in mid-run is fitted inside its first frame, not stretched.
+        """
+        first_width, first_height = np.abs(self._orientation) @ self.size
+        shape = self._frame.width * self._pixel_aspect / self._frame.height / (first_width / first_height)
+        return np.abs(self._orientation) @ size * (min(shape, 1), min(1 / shape, 1))
+
+    def resized(self, size: tuple[int, int]) -> Array:
+        width, height = (max(1, round(side)) for side in self._fitted(size))
+        pixels: Array = self._frame.to_ndarray(width=width, height=height, format="rgb24")
+        across, down = self._orientation.sum(axis=1)
+        if across < 0 or down < 0:
+            pixels = cv2.flip(pixels, -1 if across == down else int(across < 0))
+        if not self._orientation[0, 0]:
+            pixels = cv2.transpose(pixels)
+        spare_width, spare_height = size[0] - pixels.shape[1], size[1] - pixels.shape[0]
+        margins = (spare_height // 2, (spare_height + 1) // 2, spare_width // 2, (spare_width + 1) // 2)
+        return cv2.copyMakeBorder(pixels, *margins, cv2.BORDER_CONSTANT)
 
     def crop(self, to_picture: Array, size: tuple[int, int], *, black_border: bool = False) -> Array:
         frame = self._planar

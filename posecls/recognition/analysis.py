@@ -20,7 +20,6 @@ from posecls.samples import class_name
 from posecls.workout import UNKNOWN, PhotoLabel, Workout
 
 
-
 @dataclass(frozen=True)
 class Analyser:
     """`exercise` is a name from the library, "any", or None for whatever the library knows."""
@@ -46,16 +45,22 @@ class Analyser:
         numbers = [pick_person(name, poses, person)] if isinstance(person, int) else people
         if not people:
             return Workout(name, poses.seconds, (), (), NO_PERSON, poses.cut_off)
-        found = [
-            self.findings(select_person(poses, one, joined=person is None))
-            for one in numbers
-        ]
+        found = [self.findings(select_person(poses, one, joined=person is None)) for one in numbers]
         main = max(found, key=lambda one: (one.merit, prominence(poses, one.person)))
         chosen = found if person == "all" else [main]
         sets = sorted((one for findings in chosen for one in findings.sets), key=lambda one: one.start)
         holds = sorted((hold for findings in chosen for hold in findings.holds), key=lambda hold: hold.start)
         advice = None if sets or holds else advise(main.poses, self.exercise)
-        return Workout(name, poses.seconds, tuple(sets), tuple(holds), advice, poses.cut_off, tuple(people), tuple(chosen))
+        return Workout(
+            name,
+            poses.seconds,
+            tuple(sets),
+            tuple(holds),
+            advice,
+            poses.cut_off,
+            tuple(people),
+            tuple(chosen),
+        )
 
     def findings(self, poses: Poses) -> Findings:
         """For one person, with one row a frame."""

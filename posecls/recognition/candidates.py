@@ -15,6 +15,7 @@ from posecls.samples import SHOULDER_TRAVEL, Exercise
 from posecls.skeleton import DEPTH_EXAGGERATION, HIPS, SHOULDERS
 
 MAX_REP_SECONDS = 30.0  # anything slower is two changes of posture
+HOPELESS_DISTANCE = 0.75  # no movement with its ends this far from the samples is worth judging
 DIRECTION_WEIGHT = 0.6  # cost of a movement at right angles to the exercise's
 FULL_ENOUGH = 0.65  # of the exercise's usual movement; less than this begins to cost
 SMALLNESS_WEIGHT = 0.8
@@ -22,6 +23,8 @@ CLEAR_TRAVEL = 0.25  # torso lengths: shoulders that move this far in the pictur
 TRAVEL_WEIGHT = 0.3  # cost of shoulders that go the wrong way: all that tells a pull-up from a press
 SEEN_ENOUGH = 0.4  # of the exercise's movement must be on visible joints; less than this begins to cost
 UNSEEN_WEIGHT = 0.3
+RHYTHM_BONUS = 0.3  # in fit: a poorly seen movement that repeats steadily is likelier an exercise
+ALIKE_COSINES = (0.7, 0.95)  # between two movements, from unlike to the same
 CLEAN_COST = 0.25  # of a clearly filmed repetition
 UPRIGHT_LIMIT = 0.6  # the cost from which an upright movement is something else
 LYING_LIMIT = 0.95  # BlazePose is far less exact on lying bodies, and little in daily life resembles their exercises
@@ -50,8 +53,15 @@ def find_candidates(scene: Scene, exercise: Exercise) -> list[Candidate]:
     if exercise.start is None:
         return [found for start in ("up", "down") for found in find_candidates(scene, exercise._replace(start=start))]
     time = scene.poses.time
-    swings = find_swings(time, scene.phase_of(exercise))
-    swings = [swing for swing in swings if time[swing.end] - time[swing.start] <= MAX_REP_SECONDS]
+    to_ends = [scene.distance_to(label) for label in exercise.labels]
+    if to_ends[0].min() + to_ends[1].min() > 2 * HOPELESS_DISTANCE:
+        return []
+    swings = [
+        swing
+        for swing in find_swings(time, scene.phase_of(exercise))
+        if time[swing.end] - time[swing.start] <= MAX_REP_SECONDS
+        and to_ends[0][swing.before] + to_ends[1][swing.turn] <= 2 * HOPELESS_DISTANCE
+    ]
     if not swings:
         return []
     _, turn, _, before, after = np.array(swings).T
@@ -65,7 +75,7 @@ def find_candidates(scene: Scene, exercise: Exercise) -> list[Candidate]:
         for a, b in ((moved, expected), (moved, moved), (expected, expected))
     )
     amount = along / expected_squared
-    back = scene.distance_to(exercise.labels[0])[after]
+    back = to_ends[0][after]
     cost = (to_start + back) / 4 + to_turn / 2
     cost += DIRECTION_WEIGHT * (1 - along / np.sqrt(moved_squared * expected_squared))
     cost += SMALLNESS_WEIGHT * np.maximum(FULL_ENOUGH - amount, 0)
@@ -79,6 +89,7 @@ def find_candidates(scene: Scene, exercise: Exercise) -> list[Candidate]:
     tilt = np.degrees(np.arctan2(np.hypot(trunk[:2, :, 0], trunk[:2, :, 2]), -trunk[:2, :, 1])).mean(axis=0)
     limit = np.interp(tilt, LYING_TILT, (UPRIGHT_LIMIT, LYING_LIMIT))
     fit = (limit - cost) / (limit - CLEAN_COST)
+    fit += RHYTHM_BONUS * np.clip(1 - fit, 0, 1) * _rhythm(time, swings, moved, trust)
     return [Candidate(scene, exercise, *row) for row in zip(swings, fit.tolist(), amount.tolist(), strict=True)]
 
 
@@ -95,6 +106,17 @@ def _nearest_pairs(scene: Scene, exercise: Exercise, start: Features, peak: Feat
         means.append(np.take_along_axis(distance, nearest, axis=1).mean(axis=1))
         ends.append(unit(known[nearest], start.trust[:, None]).mean(axis=1))
     return means[0], means[1], ends[1] - ends[0]
+
+
+def _rhythm(time: Array, swings: list[Swing], moved: Array, trust: Array) -> Array:
+    """0 to 1: how closely each movement repeats the ones before and after it, with no long pause between."""
+    start, _, end, _, _ = time[np.array(swings).T]
+    lasts = end - start
+    shared = np.minimum(trust[1:], trust[:-1])
+    cosine = (unit(moved[1:], shared) * unit(moved[:-1], shared) * shared).sum(axis=(1, 2))
+    brisk = start[1:] - end[:-1] <= np.minimum(lasts[1:], lasts[:-1])
+    alike = np.pad(np.interp(cosine, ALIKE_COSINES, (0, 1)) * brisk, 1)
+    return (alike[1:] + alike[:-1]) / 2
 
 
 def _wrong_travel(shoulders: Array, trunk: Array, expected: int) -> Array:

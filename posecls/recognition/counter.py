@@ -14,7 +14,7 @@ OUT_SHARE = 0.45  # of the set's range: a smaller excursion is a fidget, not a s
 BACK_SHARE = 0.65  # of the way back, in score; with the smoother's lag that is about three quarters in pose
 REST_SHARE = 0.12  # within this share of an extreme, the body is at it
 MAX_GAP_SECONDS = 1.5  # a longer loss of the person may hide anything, so the movement under way is dropped
-MIN_RANGE = 0.14  # phase; the noise of someone keeping still stays below half of it
+MIN_RANGE = 0.08  # phase; a poorly seen sit-up moves it this much, someone keeping still half as much
 NEARBY_SWINGS = 3  # on each side, from which a set's range is taken
 
 
@@ -29,7 +29,8 @@ class RepCounter:
         self.score_range = score_range
         self.count = 0
         self._time = -math.inf
-        self._rest(-math.inf, math.inf)
+        self._low, self._start, self._turn = math.inf, 0.0, 0.0
+        self._high: float | None = None  # None while at the start
 
     def update(self, time: float, score: float) -> Rep | None:
         """The repetition that this score completes, if any. NaN means that no one was seen."""
@@ -54,8 +55,7 @@ class RepCounter:
         return None
 
     def _rest(self, time: float, score: float) -> None:
-        self._low, self._start, self._turn = score, time, time
-        self._high: float | None = None
+        self._low, self._start, self._high = score, time, None
 
 
 class Swing(NamedTuple):

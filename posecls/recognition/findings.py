@@ -117,14 +117,21 @@ def _scores(poses: Poses, scenes: Sequence[Scene], groups: Sequence[Group]) -> F
         raw |= zip(names, scene.raw_phases.T, strict=True)
         smoothed |= zip(names, scene.phases.T, strict=True)
     for scene, exercise, *_ in (group[0] for group in groups):
-        raw[exercise.name], smoothed[exercise.name] = scene.phase_of(exercise, raw=True), scene.phase_of(exercise)
+        raw[exercise.name], smoothed[exercise.name] = (
+            scene.phase_of(exercise, raw=True),
+            scene.phase_of(exercise),
+        )
     return _on_every_row(poses, label_rows(scenes, smoothed_votes)[0], raw, smoothed)
 
 
 def find_any(poses: Poses) -> Findings:
     seen = clean(poses[poses.found])
     raw, smoothed, swings = count_any(seen)
-    pauses = [index for index in range(1, len(swings)) if seen.time[swings[index].start] - seen.time[swings[index - 1].end] > REST_SECONDS]
+    pauses = [
+        index
+        for index in range(1, len(swings))
+        if seen.time[swings[index].start] - seen.time[swings[index - 1].end] > REST_SECONDS
+    ]
     sets = [
         measure_set(ANY, seen, part, [smoothed[swing.turn] - smoothed[swing.before] for swing in part])
         for first, last in zip([0, *pauses], [*pauses, len(swings)], strict=True)

@@ -8,12 +8,14 @@ from posecls.poses import Array
 from posecls.recognition.labels import deciding_scene
 from posecls.recognition.scene import Scene
 from posecls.recognition.smoothing import VOTE_SECONDS, smooth
+from posecls.skeleton import both
 from posecls.workout import ExerciseSet, Hold
 
 MIN_HOLD_SECONDS = 3.0
 MAX_LAPSE_SECONDS = 1.5  # a wobble or a cut this short does not end a hold
 MIN_HELD_SHARE = 0.7  # of the rows between a hold's ends
 SHARED_POSE_MARGIN = 0.08  # a high plank is also a push-up's start, so an exercise's pose must be clearly nearer
+SEEN = 0.15  # visibility; below it the knees are out of frame, not merely behind the body
 READY_SECONDS = 8.0  # a shorter stay in position that touches a set is getting ready for it
 
 
@@ -45,7 +47,10 @@ def _held_labels(scene: Scene) -> Array:
     # Votes are the finer judge among the holds; distance decides where all the votes went to exercises.
     merit = smooth(time, scene.votes[:, is_hold], VOTE_SECONDS) - distances
     near = distances.min(axis=1) <= smooth(time, scene.nearest, VOTE_SECONDS) + SHARED_POSE_MARGIN
-    return np.where(near, np.array(recogniser.holds)[merit.argmax(axis=1)], "")
+    labels = np.array(recogniser.holds)[merit.argmax(axis=1)]
+    if recogniser.needs_legs:
+        near &= smooth(time, np.nan_to_num(scene.poses.visibility[:, both("knee")]).max(axis=1), VOTE_SECONDS) >= SEEN
+    return np.where(near & ~np.isin(labels, recogniser.samples.resting), labels, "")
 
 
 def _touches(hold: Hold, one: ExerciseSet) -> bool:

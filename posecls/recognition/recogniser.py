@@ -14,6 +14,7 @@ class Recogniser:
 
     def __init__(self, samples: Samples, *, own: bool = True) -> None:
         self.own = own
+        self.needs_legs = not own
         self.samples = samples
         self.embedding = WHOLE_BODY
         self.neighbours = Neighbours(self.embedding(samples.points), samples.labels, self.embedding)

@@ -107,6 +107,9 @@ def _members(group: Group, same_kind: Group) -> Group:
         depth = min(one.amount / median(other.amount for other in fellows), 1.0)
         on_the_way = starts + depth * (turns - starts)
         apart = distances_between(features.take([one.swing.turn]), np.concatenate([turns, on_the_way])).min()
+        if not core_turns[0] < one.swing.turn < core_turns[-1]:  # at the edges it must leave and return alike too
+            ends = distances_between(features.take([one.swing.before, one.swing.after]), starts)
+            apart = max(apart, ends.min(axis=1).max())
         return bool(apart <= ALIKE_DISTANCE and depth >= MIN_DEPTH)
 
     return [one for one in same_kind if one.swing.turn in core_turns or looks_like_the_set(one)]

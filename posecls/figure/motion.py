@@ -1,0 +1,76 @@
+"""A body in motion: a timeline of key poses, eased from one to the next."""
+
+from __future__ import annotations
+
+from typing import Self
+
+import numpy as np
+
+from posecls.figure.body import build_body
+from posecls.figure.camera import photograph
+from posecls.figure.key_poses import KeyPoses, every_range
+from posecls.poses import Array, Poses
+from posecls.skeleton import ANKLES, HIPS, LIMB_JOINTS, WRISTS
+
+Angles = dict[str, float]
+STANDING: Angles = {name: (low + high) / 2 for name, (low, high) in every_range({}).items()}
+SOLE = 0.1  # torso lengths from an ankle or wrist down to the floor
+FLOOR = 0.92  # of the frame's height
+
+
+def torso_pixels(size: tuple[int, int]) -> float:
+    """A length at which a body fits the frame, lying or with its arms up."""
+    return min(size[1] / 4.6, size[0] / 4.0)
+
+
+def between(first: Angles, second: Angles, share: float) -> Angles:
+    return {name: value + share * (second[name] - value) for name, value in first.items()}
+
+
+class Motion:
+    """Each step returns the motion, so that steps chain."""
+
+    def __init__(self, angles: Angles = STANDING) -> None:
+        self._times = [0.0]
+        self._keys = [angles]
+
+    @property
+    def seconds(self) -> float:
+        return self._times[-1]
+
+    def move(self, angles: Angles, seconds: float) -> Self:
+        self._times.append(self.seconds + seconds)
+        self._keys.append(angles)
+        return self
+
+    def wait(self, seconds: float) -> Self:
+        return self.move(self._keys[-1], seconds)
+
+    def repeat(self, poses: KeyPoses, count: int, seconds: float = 2.0, variant: str = "plain") -> Self:
+        """Get into the exercise's start, and do `count` repetitions of `seconds` each."""
+        start, turn = poses.ends(variant)
+        if self._keys[-1] != start:
+            self.move(start, 1.2).wait(0.5)
+        for _ in range(count):
+            self.move(turn, seconds / 2).move(start, seconds / 2)
+        return self
+
+    def joints(self, time: Array) -> Array:
+        """(n, 33, 3) in the body's axes, with its hips at the origin."""
+        position = np.interp(time, self._times, np.arange(len(self._times)))
+        eased = np.floor(position) + (1 - np.cos(np.pi * (position % 1))) / 2
+        keys = np.arange(len(self._keys))
+        return build_body({name: np.interp(eased, keys, [key[name] for key in self._keys]) for name in STANDING})
+
+    def film(
+        self, time: Array, size: tuple[int, int] = (640, 480), around: float = 65, *, hanging: bool = False
+    ) -> Poses:
+        """The landmarks that a fixed camera would give, with the body on the floor or hanging from its hands."""
+        joints = self.joints(time)
+        if hanging:
+            joints += (0, 3.5, 0) - joints[:, WRISTS].mean(axis=1, keepdims=True)
+        else:
+            joints[:, :, 1] -= joints[:, LIMB_JOINTS, 1].min(axis=1, keepdims=True) - SOLE
+            joints[:, :, 2] -= (joints[:, ANKLES, 2] + joints[:, HIPS, 2]).mean(axis=1, keepdims=True) / 2
+        points = photograph(joints, around, above=6, distance=12) * torso_pixels(size)
+        return Poses.from_array(points + np.array([size[0] / 2, FLOOR * size[1], 0]), time, size)

@@ -1,0 +1,84 @@
+"""Writing H.264 video that browsers and phones play."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from pathlib import Path
+
+import av
+import cv2
+from av.container import OutputContainer
+
+from posecls.files import PathLike, written_whole
+from posecls.media.container import open_file
+from posecls.poses import Array
+
+TIME_BASE = Fraction(1, 90_000)  # divides every common frame rate
+ENCODER_OPTIONS = {"preset": "superfast", "crf": "23"}
+SOUND_RATE = 48_000
+_BT601, _LIMITED_RANGE = 6, 1  # FFmpeg's numbers for what OpenCV's conversion yields
+
+
+@contextmanager
+def video_writer(
+    path: PathLike, size: tuple[int, int], fps: float, sound: tuple[Path, float] | None = None
+) -> Iterator[Callable[[float, Array], None]]:
+    """Yields a function that adds a time and its RGB frame of `size`, whose sides must be even, to an MP4.
+
+    `sound` is a file whose sound is carried over, and the time in it of the first frame.
+    """
+    with (
+        written_whole(path) as scratch,
+        av.open(f"file:{scratch}", "w", "mp4", options={"movflags": "faststart"}) as output,
+    ):
+        stream = output.add_stream("libx264", Fraction(fps).limit_denominator(1001), options=ENCODER_OPTIONS)
+        assert isinstance(stream, av.VideoStream)
+        stream.width, stream.height = size
+        stream.pix_fmt, stream.thread_type = "yuv420p", "AUTO"
+        stream.time_base = stream.codec_context.time_base = TIME_BASE
+        stream.codec_context.colorspace, stream.codec_context.color_range = _BT601, _LIMITED_RANGE
+        sounds = _sound_packets(output, *sound) if sound else iter(())
+        waiting = next(sounds, None)
+        last_stamp = -1
+
+        def add(time: float, rgb: Array) -> None:
+            nonlocal waiting, last_stamp
+            planes: Array = cv2.cvtColor(rgb, cv2.COLOR_RGB2YUV_I420)
+            frame = av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")
+            frame.pts = last_stamp = max(round(time / TIME_BASE), last_stamp + 1)
+            frame.time_base = TIME_BASE
+            output.mux(stream.encode(frame))
+            while waiting is not None and (waiting.pts or 0) <= time * SOUND_RATE:
+                output.mux(waiting)
+                waiting = next(sounds, None)
+
+        yield add
+        output.mux(stream.encode(None))
+        output.mux([] if waiting is None else [waiting, *sounds])
+
+
+def _sound_packets(output: OutputContainer, source: Path, first_time: float) -> Iterator[av.Packet]:
+    """The source's first sound track as AAC, on the pictures' clock."""
+    with open_file(source) as container:
+        track = next((track for track in container.streams.audio if track.codec_context), None)
+        if track is None:
+            return
+        stream = output.add_stream("aac", SOUND_RATE, layout="stereo")
+        assert isinstance(stream, av.AudioStream)
+        resampler = av.AudioResampler("fltp", "stereo", SOUND_RATE)
+        for frame in _decoded(container, track):
+            for piece in resampler.resample(frame):
+                piece.pts = round(((piece.time or 0) - first_time) * SOUND_RATE)
+                piece.time_base = Fraction(1, SOUND_RATE)
+                if piece.pts >= 0:
+                    yield from stream.encode(piece)
+        yield from stream.encode(None)
+
+
+def _decoded(container: av.container.InputContainer, track: av.AudioStream) -> Iterator[av.AudioFrame]:
+    try:
+        yield from container.decode(track)
+    except av.FFmpegError:
+        return  # a recording that is cut off keeps the sound that it has
