@@ -1,0 +1,164 @@
+"""Learning an exercise or a held pose from a clip of it."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from posecls.cache import file_digest
+from posecls.classifying import choose_people
+from posecls.errors import InputError, as_input_error
+from posecls.files import PathLike, check_outputs, written_whole
+from posecls.formats.sample_csv import read_sample_csv, write_sample_csv
+from posecls.inputs import Reader, check_countable, expand, kind_of
+from posecls.library import USER_FOLDER
+from posecls.people import Person
+from posecls.poses import Array, Poses
+from posecls.recognition.any_movement import count_any
+from posecls.recognition.cleaning import clean
+from posecls.recognition.embedding import WHOLE_BODY
+from posecls.recognition.findings import ANY, find_any
+from posecls.recognition.neighbours import distances_between
+from posecls.reports.lesson_sheet import lesson_sheet
+from posecls.samples import Samples, class_name
+from posecls.skeleton import LIMB_JOINTS
+from posecls.training.groups import video_of
+from posecls.training.widening import widen
+from posecls.workout import UNKNOWN
+
+MAX_PICKS = 8  # frames a pose from each clip
+SAMPLES_PER_POSE = 160  # from each clip, after widening
+SAME_POSE_DISTANCE = 0.2
+MIN_HELD_SHARE = 0.25  # of the clip
+PROBE_ROWS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Pick:
+    """The frames of one clip that show one class."""
+
+    video: Path
+    label: str
+    poses: Poses
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """`repetitions` is how many were seen in each clip. `sheet` is a picture of the picks."""
+
+    name: str
+    picks: tuple[Pick, ...]
+    repetitions: dict[str, int]
+    files: tuple[Path, ...]
+    sheet: Path
+
+
+def teach(
+    name: str,
+    videos: PathLike | Sequence[PathLike],
+    output: PathLike = USER_FOLDER,
+    *,
+    hold: bool = False,
+    person: int | None = None,
+    reader: Reader | None = None,
+) -> Lesson:
+    """Add `<name>_up` and `<name>_down`, or `<name>` if `hold`, to the samples in `output`."""
+    name, folder = class_name(name), Path(output)
+    if not re.fullmatch(r"[^\W_]\w{0,59}", name) or name in (ANY, UNKNOWN):
+        raise InputError(
+            f"{name!r} cannot be a name: use up to 60 letters, digits and underscores, but not any or unknown"
+        )
+    with as_input_error():
+        paths = [Path(path) for path in expand([videos] if isinstance(videos, str | os.PathLike) else videos)]
+        picks, repetitions = [], {}
+        for path in paths:
+            poses = _learner(path, reader or Reader(), person, hold=hold)
+            rows, repetitions[str(path)] = (
+                ({name: _held_rows(path, poses)}, 0) if hold else _end_rows(name, path, poses)
+            )
+            picks += [Pick(path, label, poses[_spread(chosen)]) for label, chosen in rows.items()]
+        files = {label: folder / f"{label}.csv" for label in sorted({pick.label for pick in picks})}
+        sheet = folder / "review" / f"{name}.taught.jpg"
+        check_outputs([*files.values(), sheet], paths)
+        tables = {
+            file: _merged(file, [_samples(pick) for pick in picks if pick.label == label])
+            for label, file in files.items()
+        }
+        picture = lesson_sheet(
+            [(pick.video if kind_of(pick.video) == "video" else None, pick.label, pick.poses) for pick in picks]
+        )
+        for file, table in tables.items():
+            write_sample_csv(file, table, with_class=len(table.classes) > 1)
+        with written_whole(sheet) as scratch:
+            scratch.write_bytes(picture)
+    return Lesson(name, tuple(picks), repetitions, tuple(tables), sheet)
+
+
+def _learner(path: Path, reader: Reader, person: Person, *, hold: bool) -> Poses:
+    poses = reader.read(path)[1]
+    check_countable(path, poses, needs_proportions=True)
+    if person is None and not hold and len(poses.people) > 1:
+        person = max(poses.people, key=lambda one: find_any(poses.of_person(one)).merit)
+    poses = choose_people(path, poses, person)
+    whole = np.flatnonzero(np.isfinite(poses.points[:, LIMB_JOINTS, 0]).all(axis=1))
+    if not len(whole):
+        raise InputError(f"{path}: no whole person was found")
+    return clean(poses[whole])
+
+
+def _end_rows(name: str, path: Path, poses: Poses) -> tuple[dict[str, Array], int]:
+    swings = count_any(poses)[2]
+    if not swings:
+        raise InputError(f"{path}: nothing repeats. Film three or more repetitions, or use --hold for a held pose")
+    _, turns, _, before, after = np.array(swings).T
+    starts, turns = _typical(poses, np.union1d(before, after)), _typical(poses, turns)
+    height = [-np.median(poses.points[rows][:, LIMB_JOINTS, 1].mean(axis=1)) for rows in (starts, turns)]
+    up, down = (starts, turns) if height[0] > height[1] else (turns, starts)
+    return {f"{name}_up": up, f"{name}_down": down}, len(swings)
+
+
+def _between(poses: Poses, rows: Array) -> Array:
+    features = WHOLE_BODY(poses.points[rows], poses.visibility[rows])
+    return distances_between(features, features.vectors)
+
+
+def _typical(poses: Poses, rows: Array) -> Array:
+    """Without the frames that are unlike the rest, such as getting into position."""
+    rows = _spread(rows, PROBE_ROWS)
+    apart = np.median(_between(poses, rows), axis=1)
+    return rows[apart <= max(SAME_POSE_DISTANCE, 1.5 * np.median(apart))]
+
+
+def _held_rows(path: Path, poses: Poses) -> Array:
+    rows = _spread(np.arange(len(poses)), PROBE_ROWS)
+    alike = _between(poses, rows) <= SAME_POSE_DISTANCE
+    longest = alike[alike.sum(axis=1).argmax()]
+    if longest.mean() < MIN_HELD_SHARE:
+        raise InputError(f"{path}: no pose is held for a quarter of the clip. Trim it to the hold")
+    return rows[longest]
+
+
+def _spread(rows: Array, most: int = MAX_PICKS) -> Array:
+    return rows[np.linspace(0, len(rows) - 1, min(most, len(rows))).round().astype(int)]
+
+
+def _samples(pick: Pick) -> Samples:
+    copies = SAMPLES_PER_POSE // len(pick.poses)
+    points = widen(pick.poses.points, copies, np.random.default_rng(0))
+    video = f"{pick.video.stem}-{file_digest(pick.video)[:6]}" if pick.video.is_file() else pick.video.name
+    names = [f"frame__{video}__{frame:07d}_v{copy}" for frame in pick.poses.frame for copy in range(copies)]
+    return Samples(np.concatenate(points), np.full(len(names), pick.label), np.array(names))
+
+
+def _merged(file: Path, new: Sequence[Samples]) -> Samples:
+    """What the file holds already, less an earlier lesson from the same clips, and the new samples."""
+    if not file.exists():
+        return Samples.concatenate(new)
+    present = read_sample_csv(file)
+    clips = {video_of(part.names[0]) for part in new}
+    return Samples.concatenate([present[np.array([video_of(name) not in clips for name in present.names])], *new])
