@@ -1,0 +1,92 @@
+"""Plots: a workout's scores over time, and a confusion matrix."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from posecls.files import PathLike, image_format, written_whole
+from posecls.reports.text import plural, printable
+from posecls.reports.traces import LEAD_SECONDS, colours, person_of
+from posecls.workout import FrameScores, Workout
+
+if TYPE_CHECKING:
+    from posecls.training.evaluation import Evaluation
+
+# Without parse_math, a dollar sign in a name would be read as a formula.
+STYLE: Any = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False, "font.size": 10}
+MAX_NUMBERED_REPS = 60  # more numbers would run into each other
+
+
+def save(figure: Figure, path: PathLike) -> None:
+    with written_whole(path) as scratch:
+        figure.savefig(scratch, format=image_format(path), dpi=130)
+
+
+@mpl.rc_context(STYLE)
+def plot_workout(path: PathLike, workout: Workout) -> None:
+    people = workout.frames
+    figure = Figure(
+        (float(np.clip(workout.seconds / 6, 10, 24)), 0.7 + 2.8 * max(len(people), 1)), layout="constrained"
+    )
+    figure.suptitle(
+        f"{printable(Path(workout.input).name)}: {plural(workout.count, 'repetition')}",
+        x=0.01,
+        ha="left",
+        weight="bold",
+    )
+    rows = figure.subplots(max(len(people), 1), sharex=True, squeeze=False)[:, 0]
+    for axes, scores in zip(rows, people, strict=False):
+        _plot_person(axes, workout, scores)
+        axes.set_ylabel("score" if len(workout.people) < 2 else f"score of person {person_of(scores)}")
+    for axes in rows:
+        axes.set(xlim=(0, max(workout.seconds, 1)), ylim=(-0.02, 1.22), yticks=[0, 0.5, 1])
+    if workout.advice:
+        rows[0].text(0.5, 0.92, printable(workout.advice), ha="center", transform=rows[0].transAxes)
+    rows[-1].set_xlabel("seconds")
+    save(figure, path)
+
+
+def _plot_person(axes: Axes, workout: Workout, scores: FrameScores) -> None:
+    time, colour_of = scores.poses.time, colours(workout)
+    sets = [one for one in workout.sets if one.person == person_of(scores)]
+    holds = [hold for hold in workout.holds if hold.person == person_of(scores)]
+    spans = [(one.exercise, one.start, one.end, f"× {one.count}") for one in sets]
+    spans += [(hold.pose, hold.start, hold.end, f"{hold.end - hold.start:.0f} s") for hold in holds]
+    for name, start, end, amount in spans:
+        colour = colour_of[name]
+        shown = (start - LEAD_SECONDS <= time) & (time <= end + LEAD_SECONDS)
+        axes.axvspan(start, end, color=colour, alpha=0.1, linewidth=0)
+        axes.plot(time[shown], scores.raw[name][shown], ".", color=colour, alpha=0.35, markersize=3)
+        axes.plot(time[shown], scores.smoothed[name][shown], color=colour, linewidth=1.8)
+        axes.text((start + end) / 2, 1.12, f"{printable(name)} {amount}", ha="center", color=colour, weight="bold")
+    for one in sets:
+        colour = colour_of[one.exercise]
+        for number, rep in enumerate(one.reps, 1):
+            peak = scores.smoothed[one.exercise][np.searchsorted(time, rep.turn)]
+            axes.plot(rep.turn, peak, "o", color=colour, markerfacecolor="white" if rep.shallow else colour)
+            axes.plot([rep.start, rep.end], [0.02, 0.02], "|-", color=colour, linewidth=1)
+            if workout.count <= MAX_NUMBERED_REPS:
+                note = f"{number}\nshallow" if rep.shallow else str(number)
+                axes.annotate(note, (rep.turn, peak), (0, 7), textcoords="offset points", ha="center", fontsize=9)
+
+
+@mpl.rc_context(STYLE)
+def plot_confusion(path: PathLike, evaluation: Evaluation) -> None:
+    columns, counts = evaluation.confusion()
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    figure = Figure((2.8 + 0.55 * len(columns), 2.4 + 0.55 * len(counts)), layout="constrained")
+    axes = figure.subplots()
+    axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
+    for row, column in zip(*np.nonzero(counts), strict=True):
+        colour = "white" if shares[row, column] > 0.55 else "black" if row == column else "#c82828"
+        axes.text(column, row, str(counts[row, column]), ha="center", va="center", color=colour)
+    axes.set_xticks(range(len(columns)), list(map(printable, columns)), rotation=40, ha="right")
+    axes.set_yticks(range(len(counts)), list(map(printable, evaluation.classes)))
+    axes.set(xlabel="label given", ylabel="true class", title=f"Accuracy {evaluation.accuracy:.1%}")
+    save(figure, path)
