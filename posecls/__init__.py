@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from posecls.recognition.counter import RepCounter
     from posecls.recognition.smoothing import Smoother
     from posecls.samples import Samples
+    from posecls.showing import show
     from posecls.training.bootstrapping import Bootstrap, bootstrap
     from posecls.training.evaluation import Evaluation, evaluate
     from posecls.training.teaching import Lesson, teach
@@ -29,6 +30,7 @@ _MODULES = {
     "recognition.counter": ("RepCounter",),
     "recognition.smoothing": ("Smoother",),
     "samples": ("Samples",),
+    "showing": ("show",),
     "training.bootstrapping": ("Bootstrap", "bootstrap"),
     "training.evaluation": ("Evaluation", "evaluate"),
     "training.teaching": ("Lesson", "teach"),
@@ -37,7 +39,7 @@ _MODULES = {
 __all__ = [
     "Bootstrap", "Evaluation", "ExerciseSet", "Hold", "InputError", "Lesson", "LiveCounter", "PhotoLabel",
     "PoseClassifier", "PoseEmbedder", "Poses", "Rep", "RepCounter", "RepEvent", "Samples", "Smoother", "Workout",
-    "bootstrap", "classify", "count_stream", "evaluate", "landmarks", "load_samples", "teach",
+    "bootstrap", "classify", "count_stream", "evaluate", "landmarks", "load_samples", "show", "teach",
 ]  # fmt: skip
 
 

@@ -1,0 +1,50 @@
+"""The command line. Each command imports its work only when it runs, which keeps `--help` quick."""
+
+import os
+import signal
+import sys
+from typing import Any
+
+import click
+
+from posecls.cli.bootstrap import bootstrap
+from posecls.cli.classify import classify
+from posecls.cli.console import fail
+from posecls.cli.demo import demo
+from posecls.cli.evaluate import evaluate
+from posecls.cli.landmarks import landmarks
+from posecls.cli.library import library
+from posecls.cli.teach import teach
+from posecls.errors import InputError, as_input_error
+
+INTERRUPTED = 130  # the shell's status for Ctrl-C
+
+
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            with as_input_error():
+                return super().invoke(context)
+        except InputError as error:
+            fail(str(error))
+            context.exit(1)
+        except KeyboardInterrupt:
+            context.exit(INTERRUPTED)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[demo, classify, landmarks, bootstrap, teach, evaluate, library],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="posecls")
+def cli() -> None:
+    """Read what a body does in a video. Start with: posecls classify VIDEO"""
+
+
+def main() -> None:
+    # Before NumPy loads: starting BLAS threads takes time, and our matrices are too small to use them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # unwinding removes half-written files
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    cli(prog_name="posecls")

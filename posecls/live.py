@@ -1,0 +1,142 @@
+"""Counting as the frames come: the counter for files, run again and again over the last half minute."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from posecls.cores import one_core_arithmetic
+from posecls.library import Sources, load_library
+from posecls.people import Person
+from posecls.poses import Array, Poses, span
+from posecls.recognition.analysis import Analyser
+from posecls.recognition.cleaning import clean
+from posecls.recognition.findings import ANY, choose_groups, find_any, measure_group
+from posecls.recognition.scene import Scene
+from posecls.workout import ExerciseSet, Rep, Workout
+
+if TYPE_CHECKING:
+    from posecls.media.video import Frame
+
+WINDOW_SECONDS = 30.0  # three of the slowest repetitions
+LOOK_SECONDS = 0.06  # between two looks at the window; a faster source gains nothing from more
+HANDOVER_SECONDS = 1.5  # by default, someone else is counted only once the first person has been gone this long
+ROWS_PER_BLOCK = 512
+
+
+@dataclass(frozen=True)
+class RepEvent:
+    """A repetition that has just ended. `count` is this person's total of this exercise; `time` is now."""
+
+    exercise: str
+    person: int
+    count: int
+    time: float
+    rep: Rep
+
+    def to_dict(self) -> dict[str, Any]:
+        head = {"event": "rep", "exercise": self.exercise, "person": self.person, "count": self.count}
+        return head | {"time": round(self.time, 3)} | self.rep.to_dict()
+
+
+@dataclass
+class _Watched:
+    window: Poses
+    scenes: list[Scene] = field(default_factory=list)
+    last_look: float = -math.inf
+    last_rep: Rep = field(default_factory=lambda: Rep(-math.inf, -math.inf, -math.inf))
+    counts: Counter[str] = field(default_factory=Counter)
+
+
+class LiveCounter:
+    """Feed it the poses of each frame, or the frames themselves, in time order."""
+
+    def __init__(self, samples: Sources = None, exercise: str | None = None, person: Person = None) -> None:
+        self._analyser = Analyser.for_exercise(load_library(samples), exercise)
+        self._person = person
+        self._watched: dict[int, _Watched] = {}
+        self._counted: int | None = None
+        self._blocks: list[Poses] = []
+        self._rows: list[Poses] = []
+        self._frames = 0
+        self._time = -math.inf
+
+    def update(self, poses: Poses) -> list[RepEvent]:
+        """The repetitions that one frame's rows complete."""
+        if not len(poses) or not poses.time[0] > self._time or np.ptp(poses.time):
+            raise ValueError("update takes the rows of one frame, with a later time than the last")
+        self._time = float(poses.time[0])
+        poses = replace(poses, frame=np.full(len(poses), self._frames))
+        self._frames += 1
+        self._rows.append(poses)
+        if len(self._rows) == ROWS_PER_BLOCK:
+            self._blocks.append(Poses.concatenate(self._rows))
+            self._rows = []
+        with one_core_arithmetic():
+            return [event for person in poses.people for event in self._update_person(person, poses.of_person(person))]
+
+    def watch(self, frames: Iterable[Frame]) -> Iterator[RepEvent]:
+        """Find the poses in frames too, in as few of them as the movement allows."""
+        from posecls.estimation.sampling import live_step_for, thin
+        from posecls.estimation.tracker import Tracker
+
+        tracker = Tracker()
+        for frame in thin(frames, lambda: live_step_for(tracker.speed)):
+            for poses in tracker.follow([frame]):
+                yield from self.update(poses)
+
+    def workout(self, name: str = "live") -> Workout:
+        """Everything so far, judged as a file would be: with hindsight, which can correct an event."""
+        poses = Poses.concatenate([*self._blocks, *self._rows])
+        with one_core_arithmetic():
+            return self._analyser.workout(name, replace(poses, seconds=span(poses.time)), self._person)
+
+    def _update_person(self, person: int, row: Poses) -> Iterator[RepEvent]:
+        watched = self._watched.setdefault(person, _Watched(row[:0]))
+        window = watched.window
+        watched.window = Poses.concatenate([window[window.time > self._time - WINDOW_SECONDS], row])
+        if self._time - watched.last_look < LOOK_SECONDS or not self._is_counted(person):
+            return
+        watched.last_look = self._time
+        for one in self._sets(watched):
+            for rep in one.reps:
+                if rep.turn > watched.last_rep.end and rep.start >= watched.last_rep.turn:
+                    self._counted, watched.last_rep = person, rep
+                    watched.counts[one.exercise] += 1
+                    yield RepEvent(one.exercise, person, watched.counts[one.exercise], self._time, rep)
+
+    def _is_counted(self, person: int) -> bool:
+        if self._person is not None:
+            return self._person in ("all", person)
+        if self._counted is None or self._counted == person:
+            return True
+        return bool(self._time - self._watched[self._counted].window.time[-1] > HANDOVER_SECONDS)
+
+    def _sets(self, watched: _Watched) -> list[ExerciseSet]:
+        if self._analyser.exercise == ANY:
+            return find_any(watched.window).sets
+        seen, library = clean(watched.window), self._analyser.library
+        watched.scenes = [Scene(seen, recogniser, last) for recogniser, last in zip_longest(library, watched.scenes)]
+        groups = choose_groups(watched.scenes, self._analyser.exercise)
+        return [measure_group(group) for group in groups if group[-1].start >= watched.last_rep.turn]
+
+
+def count_stream(
+    frames: Iterable[tuple[float, Array]],
+    *,
+    samples: Sources = None,
+    exercise: str | None = None,
+    person: Person = None,
+) -> Iterator[RepEvent]:
+    """Each repetition as it ends, from pairs of a time in seconds and an upright height × width × 3 RGB array."""
+    from posecls.media.picture import RgbPicture
+    from posecls.media.video import Frame
+
+    timed = (Frame(number, time, RgbPicture(np.ascontiguousarray(rgb))) for number, (time, rgb) in enumerate(frames))
+    return LiveCounter(samples, exercise, person).watch(timed)
