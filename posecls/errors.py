@@ -8,6 +8,10 @@ class InputError(Exception):
     """A file or setting cannot be used. The message names it and the cause."""
 
 
+class UnknownExerciseError(InputError):
+    """The name asked for is in no sample set: wrong usage, not a bad input."""
+
+
 @contextmanager
 def as_input_error() -> Iterator[None]:
     """Report the system's refusals, such as a lack of permission, in the same way."""

@@ -106,7 +106,8 @@ class LiveCounter:
         watched.last_look = self._time
         for one in self._sets(watched):
             for rep in one.reps:
-                if rep.turn > watched.last_rep.end and rep.start >= watched.last_rep.turn:
+                # Read as another exercise, the same movement starts at the turn that was just counted.
+                if rep.turn > watched.last_rep.end and rep.start > (watched.last_rep.turn + watched.last_rep.end) / 2:
                     self._counted, watched.last_rep = person, rep
                     watched.counts[one.exercise] += 1
                     yield RepEvent(one.exercise, person, watched.counts[one.exercise], self._time, rep)

@@ -10,6 +10,7 @@ import csv
 import hashlib
 import re
 import sys
+import tempfile
 import tomllib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -19,11 +20,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from convert_samples import ten_classes
 
 import posecls
 from posecls.inputs import Reader
 from posecls.library import load_samples
+from posecls.media.video import Video
 from posecls.skeleton import FROM_COCO_17, HIPS, JOINTS, LIMB_JOINTS, SHOULDERS
+from posecls.training.outliers import find_outliers
+from posecls.training.photo_folder import find_poses, list_photos
 
 DEFAULT_DATA = Path(__file__).parents[2] / "shared" / "data"
 FLOORS = Path(__file__).with_name("accuracy_floors.toml")
@@ -195,6 +200,82 @@ def mediapipe_agreement(data: Path) -> Rows:
     )
 
 
+def live(data: Path) -> Rows:
+    """Each clip's frames go through the live counter; only what it announces on the way is scored."""
+    clips = library_clips(data)
+    counts, names, delays = [], [], []
+    for clip in clips:
+        with Video.open(clip.path) as video:
+            events = list(posecls.LiveCounter("exercises").watch(video.frames()))
+        counts.append(len(events))
+        names.append(max(tally := Counter(event.exercise for event in events), key=tally.__getitem__, default=""))
+        ends = [rep.end for one in workout_of(clip).sets for rep in one.reps]
+        delays += (
+            [event.time - end for event, end in zip(events, ends, strict=True)] if len(ends) == len(events) else []
+        )
+    yield "twelve exercises, as a stream", score(clips, counts, names)
+    yield (
+        "announced after a repetition's end",
+        {"median_s": np.median(delays), "within_0.3_s": np.mean(np.array(delays) <= 0.3)},
+    )
+
+
+def taught(data: Path) -> Rows:
+    """Taught from each clip in turn, and tried on the clips of other sources with the same exercise and view."""
+    shares = []
+    for exercise in ("pushup", "squat", "pullup", "curl"):
+        clips = [clip for clip in library_clips(data) if clip.exercise == exercise]
+        tried, counts = [], []
+        for teacher in clips:
+            others = [clip for clip in clips if clip.view == teacher.view and clip.source != teacher.source]
+            tried += others
+            counts += counts_after_teaching(teacher, others)
+        figures = score(tried, counts)
+        shares.append(figures["within_one"])
+        yield f"taught {exercise}", figures
+    yield "taught, mean of the four", {"within_one": np.mean(shares)}
+    clips = [clip for clip in read_clips(data / "workouts") if clip.exercise in UNLISTED]
+    yield (
+        "taught unlisted, on their own clips",
+        score(clips, [counts_after_teaching(clip, [clip])[0] for clip in clips]),
+    )
+
+
+def counts_after_teaching(teacher: Clip, clips: Sequence[Clip]) -> list[int]:
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            posecls.teach("taught", teacher.path, folder)
+        except posecls.InputError:
+            return [0] * len(clips)
+        workouts: list[Any] = [posecls.classify(poses_of(clip), samples=folder) for clip in clips]
+    return [workout.count for workout in workouts]
+
+
+def photos(data: Path) -> Rows:
+    yoga = data / "images" / "yoga"
+    listed = list_photos(yoga / "TRAIN") + list_photos(yoga / "TEST")
+    findings = find_poses(listed, {}, None, None)
+    yield "yoga photos", {"photos": len(listed), "missed": sum(isinstance(findings[one.digest], str) for one in listed)}
+    scored = posecls.evaluate(yoga / "TRAIN", yoga / "TEST").to_dict()
+    yield "yoga, TRAIN scored on TEST", {key: scored[key] for key in ("tested", "right")}
+
+
+def sample_sets(data: Path) -> Rows:
+    google = load_samples(data / "samples" / "mlkit")
+    for name, samples in [("Google's samples", google), ("ten classes", ten_classes(data / "samples" / "ten_classes"))]:
+        yield f"{name}, cross-validated", {"samples": len(samples), "accuracy": posecls.evaluate(samples).accuracy}
+    found, dropped = [], []
+    for seed in range(10):
+        rng = np.random.default_rng(seed)
+        swapped = rng.permutation(len(google)) < len(google) // 10
+        labels = google.labels.copy()
+        labels[swapped] = [rng.choice(np.setdiff1d(google.classes, label)) for label in labels[swapped]]
+        accused = np.isin(range(len(google)), [one.row for one in find_outliers(replace(google, labels=labels))])
+        found.append(accused[swapped].mean())
+        dropped.append(accused[~swapped].mean())
+    yield "swapped labels, worst of ten draws", {"found": min(found), "dropped": max(dropped)}
+
+
 PARTS: dict[str, Callable[[Path], Rows]] = {
     "built-in": built_in,
     "google": pushups_and_squats,
@@ -202,6 +283,10 @@ PARTS: dict[str, Callable[[Path], Rows]] = {
     "any": any_movement,
     "2d": two_dimensions,
     "mediapipe": mediapipe_agreement,
+    "photos": photos,
+    "samples": sample_sets,
+    "teach": taught,
+    "live": live,
     "every-frame": every_frame,
 }
 LOWER_IS_BETTER = ("mae", "error", "missed", "dropped")

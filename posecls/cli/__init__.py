@@ -15,7 +15,7 @@ from posecls.cli.evaluate import evaluate
 from posecls.cli.landmarks import landmarks
 from posecls.cli.library import library
 from posecls.cli.teach import teach
-from posecls.errors import InputError, as_input_error
+from posecls.errors import InputError, UnknownExerciseError, as_input_error
 
 INTERRUPTED = 130  # the shell's status for Ctrl-C
 
@@ -25,6 +25,8 @@ class _Commands(click.Group):
         try:
             with as_input_error():
                 return super().invoke(context)
+        except UnknownExerciseError as error:
+            raise click.UsageError(str(error)) from error
         except InputError as error:
             fail(str(error))
             context.exit(1)

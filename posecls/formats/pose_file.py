@@ -28,7 +28,7 @@ def _key_poses(name: str, document: dict[str, Any]) -> KeyPoses:
     around = _range("camera_around", document.pop("camera_around", list(CAMERA_AROUND)))
     above = _range("camera_above", document.pop("camera_above", list(CAMERA_ABOVE)))
     variants = _table("variant", document.pop("variant", {}))
-    poses: list[str] = [pose for pose in ("hold", "rest") if pose in document][:1] or ["up", "down"]
+    poses = ["hold"] if "hold" in document else ["rest"] if "rest" in document else ["up", "down"]
     if any(pose not in document for pose in poses):
         raise ValueError("it needs a [hold] or a [rest] table, or an [up] and a [down] table")
     if start not in ([None] if len(poses) == 1 else poses):

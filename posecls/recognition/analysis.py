@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from posecls.errors import InputError
+from posecls.errors import UnknownExerciseError
 from posecls.people import Person, pick_person, prominence, select_person
 from posecls.poses import Poses
 from posecls.recognition.advice import NO_PERSON, advise
@@ -37,7 +37,9 @@ class Analyser:
         exact = [name for name in names if name == class_name(exercise)]
         if matches := exact or [name for name in names if _stem(name) == _stem(class_name(exercise))]:
             return cls(library, matches[0])
-        raise InputError(f"no exercise is called {exercise!r}; choose from any, {', '.join(sorted(set(names)))}")
+        raise UnknownExerciseError(
+            f"no exercise is called {exercise!r}; choose from any, {', '.join(sorted(set(names)))}"
+        )
 
     def workout(self, name: str, poses: Poses, person: Person = None) -> Workout:
         """By default for the person who does most; else for the one numbered, or for "all"."""

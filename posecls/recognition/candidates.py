@@ -21,8 +21,8 @@ FULL_ENOUGH = 0.65  # of the exercise's usual movement; less than this begins to
 SMALLNESS_WEIGHT = 0.8
 CLEAR_TRAVEL = 0.25  # torso lengths: shoulders that move this far in the picture have risen or sunk
 TRAVEL_WEIGHT = 0.3  # cost of shoulders that go the wrong way: all that tells a pull-up from a press
-SEEN_ENOUGH = 0.4  # of the exercise's movement must be on visible joints; less than this begins to cost
-UNSEEN_WEIGHT = 0.3
+# By the share of the exercise's movement that is on visible joints: with no legs in view, a raise is no jack.
+UNSEEN_COST = ((0, 0.4, 0.9), (0.35, 0.06, 0))
 RHYTHM_BONUS = 0.3  # in fit: a poorly seen movement that repeats steadily is likelier an exercise
 ALIKE_COSINES = (0.7, 0.95)  # between two movements, from unlike to the same
 CLEAN_COST = 0.25  # of a clearly filmed repetition
@@ -80,7 +80,7 @@ def find_candidates(scene: Scene, exercise: Exercise) -> list[Candidate]:
     cost += DIRECTION_WEIGHT * (1 - along / np.sqrt(moved_squared * expected_squared))
     cost += SMALLNESS_WEIGHT * np.maximum(FULL_ENOUGH - amount, 0)
     seen = expected_squared / np.maximum((expected**2 * trust.any(axis=1, keepdims=True)).sum(axis=(1, 2)), 1e-9)
-    cost += UNSEEN_WEIGHT * np.maximum(1 - seen / SEEN_ENOUGH, 0)
+    cost += np.interp(seen, *UNSEEN_COST)
     points = scene.poses.points[np.stack([before, turn, after])]
     shoulders = points[:, :, SHOULDERS].mean(axis=2)
     trunk = np.nan_to_num(shoulders - points[:, :, HIPS].mean(axis=2)) / (1, 1, DEPTH_EXAGGERATION)
@@ -101,7 +101,7 @@ def _nearest_pairs(scene: Scene, exercise: Exercise, start: Features, peak: Feat
     ranks = [distances[0] + distances[1]] * 2 if exercise.name in scene.recogniser.described else distances
     means, ends = [], []
     for known, distance, rank in zip(samples, distances, ranks, strict=True):
-        count = neighbours_for(len(known) // 2)
+        count = neighbours_for(len(known) // len(scene.recogniser.neighbours.vectors))
         nearest = np.argpartition(rank, count - 1, axis=1)[:, :count]
         means.append(np.take_along_axis(distance, nearest, axis=1).mean(axis=1))
         ends.append(unit(known[nearest], start.trust[:, None]).mean(axis=1))

@@ -13,6 +13,7 @@ from posecls.workout import Rep
 OUT_SHARE = 0.45  # of the set's range: a smaller excursion is a fidget, not a shallow repetition
 BACK_SHARE = 0.65  # of the way back, in score; with the smoother's lag that is about three quarters in pose
 REST_SHARE = 0.12  # within this share of an extreme, the body is at it
+DRIFT_SHARE = 0.35  # of a swing: the most by which a start is taken to have drifted
 MAX_GAP_SECONDS = 1.5  # a longer loss of the person may hide anything, so the movement under way is dropped
 MIN_RANGE = 0.08  # phase; a poorly seen sit-up moves it this much, someone keeping still half as much
 NEARBY_SWINGS = 3  # on each side, from which a set's range is taken
@@ -95,6 +96,9 @@ def _count_stretch(time: Array, score: Array, min_range: float) -> list[Swing]:
         after = counted + int(score[counted : limit + 1].argmin())
         settled = score[after] + REST_SHARE * (score[turn] - score[after])
         end = counted + int((score[counted : after + 1] <= settled).argmax())
+        # Shifting about before a set also moves the score a little; the descent proper begins later.
+        level = min(settled, score[start] + DRIFT_SHARE * (score[turn] - score[start]))
+        start += int(np.flatnonzero(score[start:turn] <= max(level, score[start]))[-1])
         earliest = max(int(np.searchsorted(time, time[start] - 0.5)), swings[-1].end if swings else 0)
         start = max(start, earliest)
         before = earliest + int(score[earliest : start + 1].argmin())

@@ -8,7 +8,6 @@ from posecls.poses import Array
 from posecls.recognition.scene import Scene
 from posecls.workout import UNKNOWN
 
-KNOWN_DISTANCE = 0.5  # a pose farther than this from every class is unknown
 OWN_MARGIN = 0.1  # how much nearer a built-in class must be to win over the user's
 
 
@@ -16,7 +15,7 @@ def deciding_scene(scenes: Sequence[Scene]) -> Array:
     """For each row, the index of the scene that labels it, or -1 if the pose is unknown to all."""
     nearest = np.array([scene.nearest for scene in scenes])
     ranked = nearest - np.array([[OWN_MARGIN * scene.recogniser.own] for scene in scenes])
-    known = nearest <= KNOWN_DISTANCE
+    known = np.array([(scene.distances <= scene.recogniser.reach).any(axis=1) for scene in scenes])
     return np.where(known.any(axis=0), np.where(known, ranked, np.inf).argmin(axis=0), -1)
 
 

@@ -1,4 +1,4 @@
-"""Two-stage nearest neighbours among labelled poses, each taken as it is or mirrored."""
+"""Two-stage nearest neighbours among labelled poses, each taken as it is, mirrored, or seen from behind."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ SHORTLIST = 30
 VOTERS = 10
 SAMPLES_PER_NEIGHBOUR = 4  # a small class is judged by fewer neighbours, or it could never be near
 VOTE_SHARPNESS = 4  # a voter a fifth farther than another has half its say
+HALF_TURN = np.array([-1, 1, -1], np.float32)
 BLOCK_CELLS = 400_000  # query × sample distances at a time: they stay in the processor's cache
 
 
@@ -30,7 +31,10 @@ class Neighbours:
     So 0 is the same pose, 0.1 the same but for noise, and 0.5 another pose.
     """
 
-    def __init__(self, samples: Features, labels: Array, embedding: Embedding = WHOLE_BODY) -> None:
+    def __init__(
+        self, samples: Features, labels: Array, embedding: Embedding = WHOLE_BODY, *, from_behind: bool = True
+    ) -> None:
+        """Samples that already go all round the body can do without `from_behind`."""
         self.embedding = embedding
         self.classes: list[str] = sorted(set(labels.tolist()))
         numbers = np.searchsorted(np.array(self.classes), labels)
@@ -39,23 +43,25 @@ class Neighbours:
         self.bounds = np.searchsorted(self.class_of, np.arange(len(self.classes) + 1))
         ordered = samples.take(self.order)
         self.vectors = np.stack([ordered.vectors, embedding.mirror(ordered).vectors])
-        self._flat = np.ascontiguousarray(self.vectors.reshape(2 * len(labels), -1).T)
+        if from_behind:
+            self.vectors = np.concatenate([self.vectors, self.vectors * HALF_TURN])
+        self._flat = np.ascontiguousarray(self.vectors.reshape(len(self.vectors) * len(labels), -1).T)
         self._squares = self._flat**2
 
     def members(self, label: str) -> Array:
-        """The vectors of a class's samples in the order given, and then of their mirror images."""
+        """The vectors of a class's samples in the order given, once for each way of viewing them."""
         index = self.classes.index(label)
         return np.concatenate(self.vectors[:, self.bounds[index] : self.bounds[index + 1]])
 
     def read(self, features: Features) -> Reading:
         votes, distances = np.zeros((2, len(features.vectors), len(self.classes)), np.float32)
         for rows, block in self._blocks(features):
-            similarity, mirrored = self._similarity(block)
+            similarity, by_view = self._similarity(block)
             for index in range(len(self.classes)):
                 own = similarity[:, self.bounds[index] : self.bounds[index + 1]]
                 count = neighbours_for(own.shape[1])
                 distances[rows, index] = _distance(np.partition(own, -count, axis=1)[:, -count:]).mean(axis=1)
-            votes[rows] = self._votes(*self._rerank(block, similarity, mirrored, VOTERS))
+            votes[rows] = self._votes(*self._rerank(block, similarity, by_view, VOTERS))
         return Reading(votes, distances)
 
     def vote(self, features: Features, voters: int = VOTERS) -> tuple[Array, Array]:
@@ -63,8 +69,8 @@ class Neighbours:
         votes = np.zeros((len(features.vectors), len(self.classes)), np.float32)
         nearest = np.zeros(len(votes), np.float32)
         for rows, block in self._blocks(features):
-            similarity, mirrored = self._similarity(block)
-            votes[rows] = self._votes(*self._rerank(block, similarity, mirrored, voters))
+            similarity, by_view = self._similarity(block)
+            votes[rows] = self._votes(*self._rerank(block, similarity, by_view, voters))
             nearest[rows] = _distance(similarity.max(axis=1))
         return votes, nearest
 
@@ -81,15 +87,16 @@ class Neighbours:
             yield rows, features.take(rows)
 
     def _similarity(self, features: Features) -> tuple[Array, Array]:
-        """First stage, two matrix products: the cosine to every sample, and whether its mirror was the nearer."""
-        plain, mirrored = np.split(_cosines(features, self._flat, self._squares), 2, axis=1)
-        return np.maximum(plain, mirrored), mirrored > plain
+        """First stage, two matrix products: the cosine to every sample, at its best view, and at each."""
+        by_view = _cosines(features, self._flat, self._squares).reshape(-1, *self.vectors.shape[:2])
+        return by_view.max(axis=1), by_view
 
-    def _rerank(self, features: Features, similarity: Array, mirrored: Array, voters: int) -> tuple[Array, Array]:
+    def _rerank(self, features: Features, similarity: Array, by_view: Array, voters: int) -> tuple[Array, Array]:
         """Second stage: of the shortlist, those with the least mean error, which forgives one bad joint."""
         listed = min(max(SHORTLIST, voters), similarity.shape[1])
         shortlist = np.argpartition(similarity, -listed, axis=1)[:, -listed:]
-        candidates = self.vectors[np.take_along_axis(mirrored, shortlist, axis=1).astype(int), shortlist]
+        views = by_view[np.arange(len(shortlist))[:, None], :, shortlist].argmax(axis=2)
+        candidates = self.vectors[views, shortlist]
         candidates = candidates.reshape(*shortlist.shape, -1)
         trust = features.trust.reshape(len(shortlist), -1, 1)
         candidates /= np.sqrt(np.maximum(candidates**2 @ trust, 1e-18))

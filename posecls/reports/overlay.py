@@ -18,7 +18,8 @@ from posecls.workout import FrameScores, Workout
 
 TRACE_SECONDS = 8.0
 LINGER_SECONDS = 3.0  # a finished set's count stays up this long
-SHADE = 0.35  # what is left of the picture's brightness behind text
+TRACE_SHADE = 0.6  # lighter, since feet and hands are often behind the trace
+SHADE = 0.3  # what is left of the picture's brightness behind text
 
 
 class Overlay:
@@ -91,7 +92,7 @@ class _PersonOverlay:
         strip = pixels[-3 * unit :]
         if not self._sets:
             return
-        strip[:] = cv2.convertScaleAbs(strip, alpha=SHADE)
+        strip[:] = cv2.convertScaleAbs(strip, alpha=TRACE_SHADE)
         height, width = strip.shape[:2]
 
         def place(moment: Array | float, value: Array | float) -> Array:

@@ -13,7 +13,8 @@ from posecls.training.groups import recording_of
 
 JUDGES = 5  # nearest samples of each class
 TWIN_DISTANCE = 0.06  # a sample this near is the same moment again, and would only vouch for itself
-CLEARLY_NEARER = 1.15  # the own class must be this many times farther than another
+CLEARLY_NEARER = 1.1  # the own class must be this many times farther than another
+RESEMBLING = 0.75  # a sample this far from every class is a rare variant, and misleads no one
 ROUNDS = 3  # each leaves out the last one's suspects, so that wrong samples cannot vouch for each other
 MIN_OTHERS = 2  # with fewer of its class to compare with, nothing can be said against a sample
 MAX_SHARE = 0.5  # of a class: if more would go, it is the classes that overlap, not the samples that are wrong
@@ -70,4 +71,4 @@ def _rival(nearest: Array, own: int) -> int | None:
     # As many judges from every class, or a small one would lose by its size alone.
     means = nearest[:, :others].mean(axis=1)
     rival = int(means.argmin())
-    return rival if means[own] > CLEARLY_NEARER * means[rival] else None
+    return rival if means[own] > CLEARLY_NEARER * means[rival] and means[rival] <= RESEMBLING else None

@@ -1,0 +1,75 @@
+import json
+import signal
+import socket
+import sys
+import time
+
+import av
+import pytest
+
+import posecls
+from posecls.media.camera import keep_up
+from posecls.media.video import Frame
+from tests.helpers import CLIP_FPS, CLIP_SIZE, film, poses_of, reps, squat_frames, start
+
+
+def test_each_repetition_is_announced_as_it_ends():
+    poses = film(reps("squat", 3).repeat(poses_of("pushup"), 2).wait(1), 10)
+    counter = posecls.LiveCounter("exercises")
+    events = [event for row in range(len(poses)) for event in counter.update(poses[row])]
+    assert [(event.exercise, event.count) for event in events] == [
+        ("squat", 1),
+        ("squat", 2),
+        ("squat", 3),
+        ("pushup", 1),
+        ("pushup", 2),
+    ]
+    assert all(
+        end - 0.6 < event.time <= end + 0.3 for event, end in zip(events, [2.5, 4.5, 6.5, 10.7, 12.7], strict=True)
+    )
+    assert counter.workout().sets == posecls.classify(poses, samples="exercises").sets
+    with pytest.raises(ValueError, match="later time"):
+        counter.update(poses[0])
+
+
+def test_any_iterator_of_timed_frames():
+    frames = ((100 + number / CLIP_FPS, rgb) for number, rgb in enumerate(squat_frames()))
+    assert [(event.exercise, event.count) for event in posecls.count_stream(frames)] == [("squat", 1), ("squat", 2)]
+
+
+def test_a_slow_reader_drops_frames_and_does_not_fall_behind():
+    now = 0.0
+
+    def camera():
+        nonlocal now
+        for number in range(300):
+            now = max(now, number / 30)
+            yield Frame(number, number / 30, None)
+
+    lags = []
+    for frame in keep_up(camera(), lambda: now):
+        lags.append(now - frame.time)
+        now += 0.1
+    assert len(lags) < 110 and max(lags) < 0.15
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="POSIX signals")
+def test_a_paced_stream_through_the_capture_code_until_ctrl_c():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.settimeout(60)
+        process = start("classify", f"tcp://127.0.0.1:{server.getsockname()[1]}", "--json")
+        connection, _ = server.accept()
+        with connection, connection.makefile("wb", buffering=0) as wire:
+            output = av.open(wire, "w", "nut", options={"flush_packets": "1"})
+            stream = output.add_stream("mjpeg", CLIP_FPS, width=CLIP_SIZE[0], height=CLIP_SIZE[1], pix_fmt="yuvj420p")
+            for rgb in squat_frames()[:1] * 15 + squat_frames():
+                output.mux(stream.encode(av.VideoFrame.from_ndarray(rgb, format="rgb24")))
+                time.sleep(1 / CLIP_FPS)
+            events = [json.loads(process.stdout.readline()) for _ in range(2)]
+            assert process.poll() is None
+            process.send_signal(signal.SIGINT)
+            output.close()
+    summary, messages = process.communicate(timeout=30)
+    assert [(event["exercise"], event["count"]) for event in events] == [("squat", 1), ("squat", 2)]
+    assert (json.loads(summary)["count"], process.returncode) == (2, 0)
+    assert "Traceback" not in messages
