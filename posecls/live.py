@@ -124,7 +124,7 @@ class LiveCounter:
             return find_any(watched.window).sets
         seen, library = clean(watched.window), self._analyser.library
         watched.scenes = [Scene(seen, recogniser, last) for recogniser, last in zip_longest(library, watched.scenes)]
-        groups = choose_groups(watched.scenes, self._analyser.exercise)
+        groups = choose_groups(watched.scenes, self._analyser.exercise, ongoing=True)
         return [measure_group(group) for group in groups if group[-1].start >= watched.last_rep.turn]
 
 

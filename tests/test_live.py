@@ -3,6 +3,7 @@ import signal
 import socket
 import sys
 import time
+from types import SimpleNamespace
 
 import av
 import pytest
@@ -24,8 +25,7 @@ def test_each_repetition_is_announced_as_it_ends():
         ("pushup", 1),
         ("pushup", 2),
     ]
-    assert all(
-        end - 0.6 < event.time <= end + 0.3 for event, end in zip(events, [2.5, 4.5, 6.5, 10.7, 12.7], strict=True)
+    assert all(end - 0.6 < event.time <= end + 0.3 for event, end in zip(events, [2.5, 4.5, 6.5, 10.7, 12.7], strict=True)
     )
     assert counter.workout().sets == posecls.classify(poses, samples="exercises").sets
     with pytest.raises(ValueError, match="later time"):
@@ -38,18 +38,17 @@ def test_any_iterator_of_timed_frames():
 
 
 def test_a_slow_reader_drops_frames_and_does_not_fall_behind():
-    now = 0.0
+    clock = SimpleNamespace(now=0.0)
 
     def camera():
-        nonlocal now
         for number in range(300):
-            now = max(now, number / 30)
+            clock.now = max(clock.now, number / 30)
             yield Frame(number, number / 30, None)
 
     lags = []
-    for frame in keep_up(camera(), lambda: now):
-        lags.append(now - frame.time)
-        now += 0.1
+    for frame in keep_up(camera(), lambda: clock.now):
+        lags.append(clock.now - frame.time)
+        clock.now += 0.1
     assert len(lags) < 110 and max(lags) < 0.15
 
 

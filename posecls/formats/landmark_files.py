@@ -47,7 +47,7 @@ def _read_npy(path: Path) -> Poses:
     try:
         with np.errstate(over="ignore", invalid="ignore"):
             numbers = np.array(values, np.float32)
-        numbers[np.abs(numbers) > 2**31] = np.nan
+        numbers[~(np.abs(numbers) < 2**31)] = np.nan
         return Poses.from_array(numbers, np.full(len(values), np.nan))
     except ValueError as error:
         raise InputError(f"{path}: {error}") from error

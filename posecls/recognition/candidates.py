@@ -32,13 +32,17 @@ LYING_TILT = (25, 50)  # degrees of the trunk from upright, over which the one l
 
 
 class Candidate(NamedTuple):
-    """fit: 1 for a clean repetition, below 0 for something else. amount: 1 is the exercise's usual movement."""
+    """fit: 1 for a clean repetition, below 0 for something else. amount: 1 is the exercise's usual movement.
+
+    lying: 0 for an upright body, 1 for a lying one.
+    """
 
     scene: Scene
     exercise: Exercise
     swing: Swing
     fit: float
     amount: float
+    lying: float
 
     @property
     def start(self) -> float:
@@ -87,10 +91,12 @@ def find_candidates(scene: Scene, exercise: Exercise) -> list[Candidate]:
     if exercise.shoulders:
         cost += TRAVEL_WEIGHT * _wrong_travel(shoulders, trunk, SHOULDER_TRAVEL[exercise.shoulders])
     tilt = np.degrees(np.arctan2(np.hypot(trunk[:2, :, 0], trunk[:2, :, 2]), -trunk[:2, :, 1])).mean(axis=0)
-    limit = np.interp(tilt, LYING_TILT, (UPRIGHT_LIMIT, LYING_LIMIT))
+    lying = np.interp(tilt, LYING_TILT, (0, 1))
+    limit = UPRIGHT_LIMIT + lying * (LYING_LIMIT - UPRIGHT_LIMIT)
     fit = (limit - cost) / (limit - CLEAN_COST)
     fit += RHYTHM_BONUS * np.clip(1 - fit, 0, 1) * _rhythm(time, swings, moved, trust)
-    return [Candidate(scene, exercise, *row) for row in zip(swings, fit.tolist(), amount.tolist(), strict=True)]
+    rows = zip(swings, fit.tolist(), amount.tolist(), lying.tolist(), strict=True)
+    return [Candidate(scene, exercise, *row) for row in rows]
 
 
 def _nearest_pairs(scene: Scene, exercise: Exercise, start: Features, peak: Features) -> tuple[Array, Array, Array]:

@@ -59,7 +59,7 @@ def find_known(poses: Poses, library: Sequence[Recogniser], exercise: str | None
     return upright
 
 
-def choose_groups(scenes: Sequence[Scene], exercise: str | None) -> list[Group]:
+def choose_groups(scenes: Sequence[Scene], exercise: str | None, *, ongoing: bool = False) -> list[Group]:
     """The sets in these views of one person, as groups of candidates."""
     return choose_sets(
         [
@@ -68,7 +68,8 @@ def choose_groups(scenes: Sequence[Scene], exercise: str | None) -> list[Group]:
             for known in scene.recogniser.exercises
             if exercise in (None, known.name)
             for candidate in find_candidates(scene, known)
-        ]
+        ],
+        ongoing=ongoing,
     )
 
 
@@ -82,7 +83,10 @@ def _find(poses: Poses, seen: Poses, library: Sequence[Recogniser], exercise: st
     scenes = [Scene(seen, recogniser) for recogniser in library]
     groups = choose_groups(scenes, exercise)
     sets = [measure_group(group) for group in groups]
-    holds = [hold for hold in find_holds(scenes, sets, int(seen.person[0])) if exercise in (None, hold.pose)]
+    holds = find_holds(scenes, [one for one in sets if one.count > 1], int(seen.person[0]))
+    holds = [hold for hold in holds if exercise in (None, hold.pose)]
+    # Going into a held pose and out again is no repetition.
+    sets = [one for one in sets if one.count > 1 or not any(hold.start <= one.reps[0].turn <= hold.end for hold in holds)]
     merit = sum(max(one.fit, MIN_REP_MERIT) for group in groups for one in group)
     merit += HOLD_MERIT * sum(hold.end - hold.start for hold in holds) / max(poses.seconds, seen.time[-1], 1)
     return Findings(poses, sets, holds, merit, partial(_scores, poses, scenes, groups))

@@ -11,6 +11,7 @@ import numpy as np
 
 from posecls.recognition.candidates import Candidate
 from posecls.recognition.neighbours import distances_between
+from posecls.recognition.regularity import is_regular
 from posecls.skeleton import both
 
 SET_PRICE = 0.7  # in fit, paid once a set: the fewer its repetitions, the better they must fit
@@ -28,20 +29,24 @@ WHOLE_BODY_TRUST = 0.5
 Group = list[Candidate]
 
 
-def choose_sets(candidates: Sequence[Candidate]) -> list[Group]:
-    """Sets in time order. No movement is in two."""
+def choose_sets(candidates: Sequence[Candidate], *, ongoing: bool = False) -> list[Group]:
+    """Sets in time order. No movement is in two. If `ongoing`, a lone last movement may be a set's first."""
     chosen = _best_sequence([one for one in candidates if _gain(one) > 0])
     groups: list[Group] = []
     for group, following in zip_longest(chosen, chosen[1:]):
         earliest = max(group[0].start - REST_SECONDS, groups[-1][-1].end if groups else -np.inf)
         latest = min(group[-1].end + REST_SECONDS, following[0].start if following else np.inf)
         free = (one for one in candidates if earliest <= one.start + _slack(one) and one.end - _slack(one) <= latest)
-        if members := _members(group, [one for one in free if _kind(one) == _kind(group[0])]):
+        members = _members(group, [one for one in free if _kind(one) == _kind(group[0])])
+        if members and is_regular(members):
             groups.append(members)
     repeated = {group[0].exercise.name for group in groups if len(group) > 1}
-    if repeated:
-        return [group for group in groups if group[0].exercise.name in repeated]
-    return [group for group in groups if _whole_body_seen(group[0])]
+    lone_sets = groups if not repeated else groups[-1:] if ongoing else []
+    return [
+        group
+        for group in groups
+        if group[0].exercise.name in repeated or (any(group is lone for lone in lone_sets) and _whole_body_seen(group[0]))
+    ]
 
 
 def _gain(candidate: Candidate) -> float:

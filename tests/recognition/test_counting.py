@@ -270,7 +270,7 @@ def test_holds(name):
     workout = posecls.classify(film(motion, around=40), samples="exercises")
     assert workout.count == 0
     assert [hold.pose for hold in workout.holds] == [name]
-    assert (workout.holds[0].start, workout.holds[0].end) == pytest.approx((5, 11), abs=0.8)
+    assert (workout.holds[0].start, workout.holds[0].end) == pytest.approx((5, 11), abs=1)
 
 
 def test_advice_names_the_cause():

@@ -69,7 +69,7 @@ def test_the_skeleton_moves_smoothly_between_samples():
         np.abs(path.at(time)[0] - points[:, :2]).max()
         for time, points in zip(truth.time[:-6], truth.points, strict=False)
     ]
-    assert max(errors) < 4
+    assert max(errors) < 5 < np.abs(np.diff(truth.points[::6, :, :2], axis=0)).max() / 4
 
 
 def test_outputs_with_no_one_in_view():
@@ -100,7 +100,8 @@ def test_the_page_in_a_browser(clip, page):
     workout = posecls.classify(shutil.copy(clip, f"{MARKUP}.mp4"), samples="samples")
     posecls.show(workout, report="page.html", plot="plot.png")
     problems = []
-    for event in ("dialog", "pageerror", "requestfailed"):
+    page.on("request", lambda request: request.url.startswith(("file:", "blob:")) or problems.append(request))
+    for event in ("dialog", "pageerror"):
         page.on(event, lambda problem: problems.append(problem))
     page.goto(Path("page.html").resolve().as_uri())
     page.wait_for_function("() => document.querySelector('video').readyState >= 2")

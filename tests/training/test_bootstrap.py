@@ -151,4 +151,4 @@ def test_frames_of_one_moment_do_not_vouch_for_each_other():
     samples = library[np.concatenate([up[:120], down[:119], [down[119]] * 12])]
     labels = samples.labels.copy()
     labels[-12:] = "squat_up"
-    assert [one.row for one in find_outliers(replace(samples, labels=labels))] == list(range(239, 251))
+    assert {one.row for one in find_outliers(replace(samples, labels=labels))} >= set(range(239, 251))

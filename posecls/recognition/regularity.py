@@ -1,0 +1,32 @@
+"""Telling an exercise from gesturing and dancing, which pass through the same poses by chance."""
+
+from collections.abc import Sequence
+from statistics import median
+
+import numpy as np
+
+from posecls.recognition.candidates import Candidate
+from posecls.recognition.neighbours import unit
+
+# Real sets wander about 0.25 and flailing about 0.7. A lying body's landmarks wander by themselves.
+MAX_WANDERING = (0.52, 0.85)
+DETOUR_WEIGHT = 1.5  # brings the mean detour to the scale of the miss
+
+
+def is_regular(group: Sequence[Candidate]) -> bool:
+    limit = np.interp(median(one.lying for one in group), (0, 1), MAX_WANDERING)
+    return bool(median(map(_wandering, group)) <= limit)
+
+
+def _wandering(candidate: Candidate) -> float:
+    """How far a movement strays from the straight way, and ends from where it began, as shares of its size."""
+    swing, features = candidate.swing, candidate.scene.features
+    trust = np.minimum(features.trust[swing.before], features.trust[swing.turn])
+    rows = [swing.before, swing.turn, swing.after, *range(swing.start, swing.end + 1)]
+    poses = (unit(features.vectors[rows], trust) * np.sqrt(trust)).reshape(len(rows), -1)
+    moved = poses[1:] - poses[0]
+    size = max(float(np.linalg.norm(moved[0])), 1e-9)
+    way = moved[0] / size
+    miss = float(np.linalg.norm(moved[1])) / size
+    detour = float(np.linalg.norm(moved[2:] - np.outer(moved[2:] @ way, way), axis=1).mean()) / size
+    return (min(miss, 1) + DETOUR_WEIGHT * detour) / 2
