@@ -25,7 +25,8 @@ def test_each_repetition_is_announced_as_it_ends():
         ("pushup", 1),
         ("pushup", 2),
     ]
-    assert all(end - 0.6 < event.time <= end + 0.3 for event, end in zip(events, [2.5, 4.5, 6.5, 10.7, 12.7], strict=True)
+    assert all(
+        end - 0.6 < event.time <= end + 0.3 for event, end in zip(events, [2.5, 4.5, 6.5, 10.7, 12.7], strict=True)
     )
     assert counter.workout().sets == posecls.classify(poses, samples="exercises").sets
     with pytest.raises(ValueError, match="later time"):

@@ -16,7 +16,8 @@ CLARITY_SECONDS = 0.4  # rides out a blurred frame or two
 MIN_CLARITY = 0.47
 LOOK_SECONDS = 5.0  # slow, so that a passer-by does not become the person's look
 SPEED_MEMORY_SECONDS = 1.0  # outlasts the standstill at the turn of a repetition
-FIRST_SPEED = 0.35  # region sides a second: someone just found may be in mid-repetition
+PLAIN_CLARITY = 0.78  # below it the person is partly hidden, and easily lost between sparse frames
+UNSURE_SPEED = 0.35  # region sides a second, assumed of someone just found or hard to see
 BREAK_SECONDS = 0.6  # after a longer absence, the last pose says nothing about the next
 LOOK_WEIGHT = 3.0  # clothes a third of the RGB range apart weigh like a place a whole region away
 
@@ -27,7 +28,7 @@ class Track:
         self.first_seen = time
         self.last_seen = -math.inf
         self.look = sighting.look
-        self.speed = FIRST_SPEED
+        self.speed = UNSURE_SPEED
         self.update(time, sighting)
 
     def update(self, time: float, sighting: Sighting) -> None:
@@ -45,6 +46,8 @@ class Track:
             # The third fastest joint: one or two may be the network's slips.
             speed = np.sort(moved * self.visibility[LIMB_JOINTS])[-3] / (side * step)
             self.speed = max(float(speed), self.speed * math.exp(-step / SPEED_MEMORY_SECONDS))
+        if self._clarity < PLAIN_CLARITY:
+            self.speed = max(self.speed, UNSURE_SPEED)
         extent = max(float(np.ptp(sighting.points[:, :2], axis=0).mean()), 1.0)
         self.points = self._point_filter.update(time, sighting.points, extent)
         self.region = Region.around(self._anchor_filter.update(time, sighting.anchors, extent))

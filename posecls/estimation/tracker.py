@@ -12,13 +12,14 @@ from posecls.estimation import search
 from posecls.estimation.detector import Detection, detect
 from posecls.estimation.landmarks import Sighting, find_landmarks
 from posecls.estimation.region import Region
-from posecls.estimation.track import Track
+from posecls.estimation.track import PLAIN_CLARITY, Track
 from posecls.media.video import Frame
 from posecls.poses import Poses
 from posecls.skeleton import JOINTS
 
 MAX_PEOPLE = 6  # in view at once; each costs a network run a frame
 REFRAME_OFFSET = 0.14  # a body this far off its region is looked at again, properly framed
+STALE_OFFSET = 0.04  # and so is an unclear one, if the frame before has moved its region this far
 WAIT_SECONDS = 1.5  # how long the place of someone lost is still watched, as in a crossing
 SCAN_SECONDS = 1.5  # between looks for more people; costs about a twentieth of the tracking
 RETRY_VIEWS_PER_SECOND = 10  # the rate at which an empty scene is searched in turned and tiled views
@@ -87,6 +88,8 @@ class Tracker:
             return find_landmarks(frame.picture, track.region) if region != track.region else None
         if region.offset(found.region) > REFRAME_OFFSET:
             return find_landmarks(frame.picture, found.region)
+        if found.clarity < PLAIN_CLARITY and region.offset(track.region) > STALE_OFFSET:
+            return find_landmarks(frame.picture, track.region) or found
         return found
 
     def _scan_views(self, frame: Frame) -> list[Region]:

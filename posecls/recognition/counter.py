@@ -15,8 +15,8 @@ BACK_SHARE = 0.65  # of the way back, in score; with the smoother's lag that is 
 REST_SHARE = 0.12  # within this share of an extreme, the body is at it
 DRIFT_SHARE = 0.35  # of a swing: the most by which a start is taken to have drifted
 MAX_GAP_SECONDS = 1.5  # a longer loss of the person may hide anything, so the movement under way is dropped
-MIN_RANGE = 0.08  # phase; a poorly seen sit-up moves it this much, someone keeping still half as much
-NEARBY_SWINGS = 3  # on each side, from which a set's range is taken
+MIN_RANGE = 0.12  # phase; a poorly seen sit-up moves it this much, someone keeping still far less
+NEARBY_SWINGS = 6  # on each side, from which a set's range is taken
 
 
 class RepCounter:
@@ -114,7 +114,7 @@ def _set_range(score: Array, min_range: float) -> Array:
         return np.full(len(score), min_range)
     padded = np.pad(sizes, NEARBY_SWINGS)
     nearby = np.sort(np.lib.stride_tricks.sliding_window_view(padded, 2 * NEARBY_SWINGS + 1), axis=1)
-    say = np.cumsum(nearby, axis=1)
+    say = np.cumsum(nearby**1.5, axis=1)
     typical = nearby[np.arange(len(sizes)), (say >= say[:, -1:] / 2).argmax(axis=1)]
     swing_of_row = np.clip(np.searchsorted(extremes, np.arange(len(score))) - 1, 0, len(sizes) - 1)
     return np.maximum(typical[swing_of_row], min_range)

@@ -15,9 +15,10 @@ from posecls.recognition.cleaning import clean
 from posecls.recognition.form import measure_set
 from posecls.recognition.holds import find_holds
 from posecls.recognition.labels import label_rows
+from posecls.recognition.membership import Group
 from posecls.recognition.recogniser import Recogniser
 from posecls.recognition.scene import Scene
-from posecls.recognition.sets import REST_SECONDS, Group, choose_sets
+from posecls.recognition.sets import REST_SECONDS, choose_sets
 from posecls.recognition.smoothing import VOTE_SECONDS, smooth
 from posecls.workout import UNKNOWN, ExerciseSet, FrameScores, Hold
 
@@ -86,7 +87,9 @@ def _find(poses: Poses, seen: Poses, library: Sequence[Recogniser], exercise: st
     holds = find_holds(scenes, [one for one in sets if one.count > 1], int(seen.person[0]))
     holds = [hold for hold in holds if exercise in (None, hold.pose)]
     # Going into a held pose and out again is no repetition.
-    sets = [one for one in sets if one.count > 1 or not any(hold.start <= one.reps[0].turn <= hold.end for hold in holds)]
+    sets = [
+        one for one in sets if one.count > 1 or not any(hold.start <= one.reps[0].turn <= hold.end for hold in holds)
+    ]
     merit = sum(max(one.fit, MIN_REP_MERIT) for group in groups for one in group)
     merit += HOLD_MERIT * sum(hold.end - hold.start for hold in holds) / max(poses.seconds, seen.time[-1], 1)
     return Findings(poses, sets, holds, merit, partial(_scores, poses, scenes, groups))

@@ -1,6 +1,7 @@
 """Poses kept for a few seconds."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,6 +17,9 @@ MAX_LAPSE_SECONDS = 1.5  # a wobble or a cut this short does not end a hold
 MIN_HELD_SHARE = 0.7  # of the rows between a hold's ends
 SHARED_POSE_MARGIN = 0.08  # a high plank is also a push-up's start, so an exercise's pose must be clearly nearer
 SEEN = 0.15  # visibility; below it the knees are out of frame, not merely behind the body
+PLAIN_DISTANCE = 0.3  # a pose this near a class is plainly of it
+UNCLEAR_MARGIN = 0.15
+MAX_UNCLEAR_SECONDS = 10.0  # head-on, a plank and kneeling look alike
 READY_SECONDS = 8.0  # a shorter stay in position that touches a set is getting ready for it
 
 
@@ -26,6 +30,9 @@ def find_holds(scenes: Sequence[Scene], sets: Sequence[ExerciseSet], person: int
     for index, scene in enumerate(scenes):
         if scene.recogniser.holds:
             held = np.where(deciding == index, _held_labels(scene), held)
+    for scene in scenes:
+        for label in set(scene.recogniser.holds) & set(held):
+            held[_unclear_between(scene, label, held == label)] = label
     for one in sets:
         held[(one.start <= time) & (time <= one.end)] = ""
     holds = []
@@ -51,6 +58,17 @@ def _held_labels(scene: Scene) -> Array:
     if recogniser.needs_legs:
         near &= smooth(time, np.nan_to_num(scene.poses.visibility[:, both("knee")]).max(axis=1), VOTE_SECONDS) >= SEEN
     return np.where(near & ~np.isin(labels, recogniser.samples.resting), labels, "")
+
+
+def _unclear_between(scene: Scene, label: str, held: Array) -> Array:
+    """The rows of gaps in a hold during which the pose was hard to make out, but never plainly another."""
+    time, rows = scene.poses.time, np.flatnonzero(held)
+    unclear = (scene.nearest > PLAIN_DISTANCE) & (scene.distance_to(label) - scene.nearest <= UNCLEAR_MARGIN)
+    filled = np.zeros(len(time), bool)
+    for first, last in pairwise(rows.tolist()):
+        if last > first + 1 and time[last] - time[first] <= MAX_UNCLEAR_SECONDS:
+            filled[first:last] = unclear[first + 1 : last].mean() >= MIN_HELD_SHARE
+    return filled
 
 
 def _touches(hold: Hold, one: ExerciseSet) -> bool:

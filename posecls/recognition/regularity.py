@@ -8,13 +8,13 @@ import numpy as np
 from posecls.recognition.candidates import Candidate
 from posecls.recognition.neighbours import unit
 
-# Real sets wander about 0.25 and flailing about 0.7. A lying body's landmarks wander by themselves.
+# Real sets wander about 0.25 and flailing about 0.7. Whole-body movements blur the landmarks, but are no gestures.
 MAX_WANDERING = (0.52, 0.85)
 DETOUR_WEIGHT = 1.5  # brings the mean detour to the scale of the miss
 
 
 def is_regular(group: Sequence[Candidate]) -> bool:
-    limit = np.interp(median(one.lying for one in group), (0, 1), MAX_WANDERING)
+    limit = np.interp(median(one.whole_body for one in group), (0, 1), MAX_WANDERING)
     return bool(median(map(_wandering, group)) <= limit)
 
 

@@ -7,10 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from posecls.poses import Array, Poses
+from posecls.recognition.height import shoulder_height
 from posecls.recognition.recogniser import Recogniser
 from posecls.recognition.smoothing import PHASE_SECONDS, smooth
-from posecls.samples import Exercise
+from posecls.samples import SHOULDER_TRAVEL, Exercise
 
+HEIGHT_WEIGHT = 0.15  # phase per torso length: behind a barbell plate the limbs are wrong, but not the height
 OFF_PHASE_DISTANCE = 0.8  # a pose this far from both ends of an exercise is nowhere on the way between them
 
 
@@ -39,9 +41,12 @@ class Scene:
     def raw_phases(self) -> Array:
         """(n, exercises): 0 at each one's start pose and 1 at its turn. With no start given, up is the start."""
         phases = np.empty((len(self.poses), len(self.recogniser.exercises)))
+        height = shoulder_height(self.poses)
         for column, exercise in enumerate(self.recogniser.exercises):
             to_start, to_turn = map(self.distance_to, exercise.labels)
             phases[:, column] = phase(to_start, to_turn)
+            if exercise.shoulders:
+                phases[:, column] += HEIGHT_WEIGHT * SHOULDER_TRAVEL[exercise.shoulders] * height
             phases[np.minimum(to_start, to_turn) > OFF_PHASE_DISTANCE, column] = np.nan
         return phases
 

@@ -5,12 +5,11 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import zip_longest
-from statistics import median
 
 import numpy as np
 
 from posecls.recognition.candidates import Candidate
-from posecls.recognition.neighbours import distances_between
+from posecls.recognition.membership import Group, members
 from posecls.recognition.regularity import is_regular
 from posecls.skeleton import both
 
@@ -19,14 +18,7 @@ PAUSE_PRICE = 0.03  # in fit per second between repetitions, since stray gesture
 OWN_BONUS = 0.2  # in fit: where both fit, the user's class wins over a built-in one
 REST_SECONDS = 10.0  # a longer pause ends a set
 OVERLAP_SHARE = 0.15  # of a repetition; the ends of two exercises' repetitions are not timed alike
-ODD_AT_THE_EDGE = 0.35  # a fit this far below the set's usual is suspect where people set up and finish
-ODD_WITHIN = 0.65  # and between its other repetitions
-ALIKE_DISTANCE = 0.33  # between the turn poses of two repetitions of one set
-MIN_DEPTH = 0.4  # of the set's usual movement
-NEARBY_REPS = 8  # on each side, among which a repetition's like is sought
 WHOLE_BODY_TRUST = 0.5
-
-Group = list[Candidate]
 
 
 def choose_sets(candidates: Sequence[Candidate], *, ongoing: bool = False) -> list[Group]:
@@ -36,16 +28,18 @@ def choose_sets(candidates: Sequence[Candidate], *, ongoing: bool = False) -> li
     for group, following in zip_longest(chosen, chosen[1:]):
         earliest = max(group[0].start - REST_SECONDS, groups[-1][-1].end if groups else -np.inf)
         latest = min(group[-1].end + REST_SECONDS, following[0].start if following else np.inf)
-        free = (one for one in candidates if earliest <= one.start + _slack(one) and one.end - _slack(one) <= latest)
-        members = _members(group, [one for one in free if _kind(one) == _kind(group[0])])
-        if members and is_regular(members):
-            groups.append(members)
+        free = [one for one in candidates if earliest <= one.start + _slack(one) and one.end - _slack(one) <= latest]
+        rivals = [one for one in free if one.exercise.name != group[0].exercise.name]
+        found = members(group, [one for one in free if _kind(one) == _kind(group[0])], rivals)
+        if found and is_regular(found):
+            groups.append(found)
     repeated = {group[0].exercise.name for group in groups if len(group) > 1}
     lone_sets = groups if not repeated else groups[-1:] if ongoing else []
     return [
         group
         for group in groups
-        if group[0].exercise.name in repeated or (any(group is lone for lone in lone_sets) and _whole_body_seen(group[0]))
+        if group[0].exercise.name in repeated
+        or (any(group is lone for lone in lone_sets) and _whole_body_seen(group[0]))
     ]
 
 
@@ -93,31 +87,6 @@ def _best_sequence(candidates: Sequence[Candidate]) -> list[Group]:
         if not same_set:
             groups.insert(0, [])
     return groups[1:]
-
-
-def _members(group: Group, same_kind: Group) -> Group:
-    """Let a set's own repetitions judge: a blurred one that looks like them is in, bending for a bottle is out."""
-    usual = median(one.fit for one in group)
-    sure = [one for one in group if one.fit >= usual - ODD_AT_THE_EDGE]
-    core = [one for one in group if sure[0].start <= one.start <= sure[-1].start and one.fit >= usual - ODD_WITHIN]
-    core_turns = [one.swing.turn for one in core]
-
-    def looks_like_the_set(one: Candidate) -> bool:
-        place = bisect_right(core_turns, one.swing.turn)
-        fellows = core[max(place - NEARBY_REPS, 0) : place + NEARBY_REPS]
-        features = one.scene.features
-        turns = features.vectors[[other.swing.turn for other in fellows]]
-        starts = features.vectors[[other.swing.before for other in fellows]]
-        # A shallow repetition turns somewhere on the way.
-        depth = min(one.amount / median(other.amount for other in fellows), 1.0)
-        on_the_way = starts + depth * (turns - starts)
-        apart = distances_between(features.take([one.swing.turn]), np.concatenate([turns, on_the_way])).min()
-        if not core_turns[0] < one.swing.turn < core_turns[-1]:  # at the edges it must leave and return alike too
-            ends = distances_between(features.take([one.swing.before, one.swing.after]), starts)
-            apart = max(apart, ends.min(axis=1).max())
-        return bool(apart <= ALIKE_DISTANCE and depth >= MIN_DEPTH)
-
-    return [one for one in same_kind if one.swing.turn in core_turns or looks_like_the_set(one)]
 
 
 def _whole_body_seen(candidate: Candidate) -> bool:

@@ -20,7 +20,9 @@ def test_the_drawn_joints_are_found(clip):
     truth = film(reps("squat", CLIP_COUNT, 1.4), CLIP_FPS, noise=0, size=CLIP_SIZE)
     found = posecls.landmarks(clip)
     assert found.frame.tolist() == truth.frame.tolist()
-    assert np.median(np.linalg.norm((found.points - truth.points)[:, LIMB_JOINTS, :2], axis=2)) < 0.15 * torso_pixels(CLIP_SIZE)
+    assert np.median(np.linalg.norm((found.points - truth.points)[:, LIMB_JOINTS, :2], axis=2)) < 0.15 * torso_pixels(
+        CLIP_SIZE
+    )
 
 
 @pytest.mark.parametrize("every_frame", [False, True])
