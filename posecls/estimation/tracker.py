@@ -21,7 +21,8 @@ MAX_PEOPLE = 6  # in view at once; each costs a network run a frame
 REFRAME_OFFSET = 0.14  # a body this far off its region is looked at again, properly framed
 STALE_OFFSET = 0.04  # and so is an unclear one, if the frame before has moved its region this far
 WAIT_SECONDS = 1.5  # how long the place of someone lost is still watched, as in a crossing
-SCAN_SECONDS = 1.5  # between looks for more people; costs about a twentieth of the tracking
+FIRST_SCAN_SECONDS = 1.0
+SCAN_SECONDS = 2.5  # between looks for more people, in the long run; costs about a twentieth of the tracking
 RETRY_VIEWS_PER_SECOND = 10  # the rate at which an empty scene is searched in turned and tiled views
 MAX_MISMATCH = 1.1  # a sighting less like every absent person than this is someone new
 
@@ -93,14 +94,16 @@ class Tracker:
         return found
 
     def _scan_views(self, frame: Frame) -> list[Region]:
-        """The views in which to look for more people now: all at the start, later one at a time."""
+        """The views in which to look for more people now: the whole and its ends at first, later one at a time."""
         if frame.time < self._next_scan:
             return []
         size = frame.picture.size
-        views = [search.whole(size), *(search.tiles(size) if size[0] > size[1] else [])]
-        self._next_scan = frame.time + SCAN_SECONDS
+        tiles = search.tiles(size) if size[0] > size[1] else []
         self._scans += 1
-        return views if self._scans == 1 else [views[self._scans % len(views)]]
+        self._next_scan = frame.time + min(self._scans * FIRST_SCAN_SECONDS, SCAN_SECONDS)
+        if self._scans == 1:
+            return [search.whole(size), *tiles[:1], *tiles[1:][-1:]]
+        return [tiles[self._scans // 2 % len(tiles)] if tiles and self._scans % 2 else search.whole(size)]
 
     def _search(self, frame: Frame, known: list[Sighting], detections: list[Detection]) -> list[Sighting]:
         picture = frame.picture

@@ -18,8 +18,8 @@ from posecls.people import without_fleeting_people
 from posecls.poses import Poses
 
 FRAMES_AT_ONCE = 2  # fixed, not the number of cores, because it shapes the result
-PREFETCH_PIXELS = 25_000_000  # decoded ahead: twelve frames of 1080p, three of 4K
-MAX_PREFETCH_FRAMES = 16
+PREFETCH_PIXELS = 42_000_000  # decoded ahead: twenty frames of 1080p, five of 4K
+MAX_PREFETCH_FRAMES = 48
 SKIM_FROM_FPS = 20  # slower video has no frames to spare
 ROWS_PER_BLOCK = 512  # rows are joined early, since an object a frame would outweigh its numbers
 

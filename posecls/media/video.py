@@ -19,7 +19,9 @@ from posecls.poses import Array
 FALLBACK_FPS = 30.0  # only for bare streams that carry no time at all
 CUT_OFF_SECONDS = 0.5  # headers and streams disagree by a few frames even in whole files
 SURE_FRAMES_PER_SECOND = 4  # decoded even if nothing refers to them, so that skipping leaves no long hole
-MAX_DECODER_THREADS = 4  # each holds frames of its own; more would outrun the pose network anyway
+MAX_SKIPPED_SECONDS = 0.15  # unless the frames that others refer to are this close anyway
+DECODER_THREADS = 8  # more than two cores need: a skipped frame takes up a thread's turn, and leaves it idle
+DECODER_PIXELS = 26_000_000  # each thread holds a frame of its own: three of 4K
 
 
 class Frame(NamedTuple):
@@ -31,7 +33,7 @@ class Frame(NamedTuple):
 class Video:
     """Use in a `with` block. `seconds` and `cut_off` are final once `frames` has ended."""
 
-    def __init__(self, container: InputContainer, name: object, threads: int = 1) -> None:
+    def __init__(self, container: InputContainer, name: object, cores: int = 1) -> None:
         self.name = name
         self.container = container
         try:
@@ -41,8 +43,9 @@ class Video:
             raise
         self.stream.codec_context.options = {"max_pixels": str(MAX_FRAME_PIXELS)}
         self.stream.thread_type = "AUTO"
-        self.stream.codec_context.thread_count = min(threads, MAX_DECODER_THREADS)
         self.fps = float(self.stream.average_rate or self.stream.guessed_rate or FALLBACK_FPS)
+        room = DECODER_PIXELS // max(self.stream.width * self.stream.height, 1)
+        self.stream.codec_context.thread_count = max(1, min(room, DECODER_THREADS)) if cores > 1 else 1
         self.stated_seconds = self._stated_seconds()
         self.first_time = 0.0
         self.seconds = 0.0
@@ -50,8 +53,8 @@ class Video:
         self._end_of_packets = 0.0
 
     @classmethod
-    def open(cls, path: Path, threads: int = 1) -> Video:
-        return cls(open_file(path), path, threads)
+    def open(cls, path: Path, cores: int = 1) -> Video:
+        return cls(open_file(path), path, cores)
 
     def __enter__(self) -> Self:
         return self
@@ -88,13 +91,17 @@ class Video:
         # Only these containers give each packet its display time, which skimming goes by.
         skim = skim and self.container.format.name.startswith(("mov", "matroska", "mpegts"))
         stride = max(1, round(self.fps / SURE_FRAMES_PER_SECOND))
+        latest, leap = -np.inf, np.inf
         for packet in self._packets():
             if packet is not None and packet.pts is not None and packet.time_base:
                 time = float(packet.pts * packet.time_base)
                 end = time + float((packet.duration or 0) * packet.time_base)
                 self._end_of_packets = max(self._end_of_packets, end)
                 if skim:
-                    sure = round(time * self.fps) % stride == 0
+                    # Packets come in decoding order: first a frame ahead, then the B-frames that lead up to it.
+                    bridged = time < latest and leap <= MAX_SKIPPED_SECONDS
+                    latest, leap = (time, time - latest) if time > latest else (latest, leap)
+                    sure = not bridged and round(time * self.fps) % stride == 0
                     decoder.skip_frame = "DEFAULT" if sure else "NONREF"
             try:
                 yield from decoder.decode(packet)
