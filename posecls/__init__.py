@@ -7,13 +7,16 @@ if TYPE_CHECKING:
     from posecls.classifying import classify, landmarks
     from posecls.errors import InputError
     from posecls.estimators import PoseClassifier, PoseEmbedder
+    from posecls.gestures import label_gesture, learn_gestures
+    from posecls.language.measures import Measures
     from posecls.library import load_samples
     from posecls.live import LiveCounter, RepEvent, count_stream
+    from posecls.measuring import measure
     from posecls.poses import Poses
     from posecls.recognition.counter import RepCounter
     from posecls.recognition.smoothing import Smoother
     from posecls.samples import Samples
-    from posecls.showing import show
+    from posecls.showing import show, show_measures
     from posecls.training.bootstrapping import Bootstrap, bootstrap
     from posecls.training.evaluation import Evaluation, evaluate
     from posecls.training.teaching import Lesson, teach
@@ -30,17 +33,16 @@ _MODULES = {
     "recognition.counter": ("RepCounter",),
     "recognition.smoothing": ("Smoother",),
     "samples": ("Samples",),
-    "showing": ("show",),
+    "showing": ("show", "show_measures"),
+    "gestures": ("label_gesture", "learn_gestures"),
+    "language.measures": ("Measures",),
+    "measuring": ("measure",),
     "training.bootstrapping": ("Bootstrap", "bootstrap"),
     "training.evaluation": ("Evaluation", "evaluate"),
     "training.teaching": ("Lesson", "teach"),
     "workout": ("ExerciseSet", "Hold", "PhotoLabel", "Rep", "Workout"),
 }
-__all__ = [
-    "Bootstrap", "Evaluation", "ExerciseSet", "Hold", "InputError", "Lesson", "LiveCounter", "PhotoLabel",
-    "PoseClassifier", "PoseEmbedder", "Poses", "Rep", "RepCounter", "RepEvent", "Samples", "Smoother", "Workout",
-    "bootstrap", "classify", "count_stream", "evaluate", "landmarks", "load_samples", "show", "teach",
-]  # fmt: skip
+__all__ = sorted(name for names in _MODULES.values() for name in names)
 
 
 def __getattr__(name: str) -> Any:

@@ -17,7 +17,7 @@ from posecls.poses import ROW_FIELDS, Poses
 FOLDER_VARIABLE = "POSECLS_CACHE_DIR"
 MAX_BYTES = 2**30  # about eighty hours of video at the default sampling
 _PACKAGE = Path(__file__).parent
-_POSE_FINDING = ("estimation/*.py", "media/*.py", "models/*.tflite", "cache.py", "people.py", "poses.py")
+_POSE_FINDING = ("estimation/*.py", "media/*.py", "models/recipe.sha256", "cache.py", "people.py", "poses.py")
 _SUFFIX = ".poses.npz"
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from posecls.cores import one_core_arithmetic
 from posecls.errors import as_input_error
 from posecls.files import PathLike
-from posecls.inputs import Progress, Reader, check_countable
+from posecls.inputs import Progress, Reader, check_proportions, check_timed
 from posecls.library import DEFAULT_SET, Sources, load_library
 from posecls.people import Person, pick_person, select_person
 from posecls.poses import Poses
@@ -53,7 +53,9 @@ def classify_with(
     with one_core_arithmetic():
         if kind == "photo":
             return analyser.photo(name, poses)
-        check_countable(name, poses, needs_proportions=analyser.exercise != ANY)
+        check_timed(name, poses)
+        if analyser.exercise != ANY:
+            check_proportions(name, poses)
         return analyser.workout(name, poses, person)
 
 

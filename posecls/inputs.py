@@ -136,10 +136,13 @@ def photo_poses(path: Path) -> Poses:
     return Poses.from_array(values[None], size=photo.size)
 
 
-def check_countable(name: object, poses: Poses, *, needs_proportions: bool) -> None:
+def check_timed(name: object, poses: Poses) -> None:
     if not poses.timed:
         raise InputError(f"{name} has no times: give its frame rate with --fps")
-    if poses.stretched and needs_proportions:
+
+
+def check_proportions(name: object, poses: Poses) -> None:
+    if poses.stretched:
         raise InputError(
             f"{name} has coordinates from 0 to 1, which have lost the frame's proportions: give them with --size WxH"
         )

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from posecls.batch import Result
 from posecls.classifying import choose_people, classify_with
@@ -16,6 +17,10 @@ from posecls.library import load_library
 from posecls.people import Person
 from posecls.recognition.analysis import Analyser
 from posecls.workout import PhotoLabel, Workout
+
+if TYPE_CHECKING:
+    from posecls.language.trajectories import GestureSet
+    from posecls.measuring import Parts
 
 
 @dataclass(frozen=True)
@@ -70,6 +75,36 @@ class LandmarksJob(Job):
         frames, with_pose = len(set(poses.frame.tolist())), len(set(poses.frame[poses.found].tolist()))
         counts = {"frames": frames, "with_pose": with_pose, "people": len(poses.people)}
         return {"input": name, "output": str(output), **counts, "cut_off": poses.cut_off}
+
+
+@dataclass(frozen=True)
+class MeasureJob(Job):
+    parts: Parts
+    series: OutputNames | None
+    plot: Path | None
+    report: Path | None
+
+    def __call__(self, name: str, progress: Progress | None = None) -> Result:
+        from posecls.measuring import measure_with
+        from posecls.showing import show_measures
+
+        measures = measure_with(self.parts, self.reader, self.locate(name), self.person, progress)
+        series = self.locate(self.series.of(name, self.home)) if self.series else None
+        show_measures(
+            measures, series=series, plot=self.plot, report=self.report, jobs=self.reader.jobs, progress=progress
+        )
+        return measures.to_dict() | {"input": name}
+
+
+@dataclass(frozen=True)
+class GestureJob(Job):
+    known: GestureSet
+
+    def __call__(self, name: str, progress: Progress | None = None) -> Result:
+        from posecls.gestures import label_gesture
+
+        person = self.person if isinstance(self.person, int) else None
+        return label_gesture(name, self.known, person=person, reader=self.reader).to_dict()
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,10 @@ from posecls.files import PathLike, is_hidden
 from posecls.formats.pose_file import read_pose_file
 from posecls.formats.sample_csv import read_sample_csv
 from posecls.recognition.recogniser import Recogniser
-from posecls.samples import Samples
+from posecls.samples import Samples, class_name
 
 USER_FOLDER = Path("pose_samples")
+WAIST_UP_FILE = "waist_up.txt"
 DEFAULT_SET = "exercises"
 _PACKAGE = Path(__file__).parent
 # A wheel holds the datasets inside the package, a checkout beside it.
@@ -58,7 +59,11 @@ def _files_in(folder: Path) -> list[Path]:
 
 def load_samples(source: PathLike) -> Samples:
     """The samples in a built-in set, a folder of CSVs and pose files, or one such file."""
-    return Samples.concatenate([_read(path) for path in sample_files(source)])
+    return Samples.concatenate(_parts(source))
+
+
+def _parts(source: PathLike) -> list[Samples]:
+    return [_read(path) for path in sample_files(source)]
 
 
 def holds_samples(source: PathLike) -> bool:
@@ -70,11 +75,19 @@ def read_part(path: Path) -> KeyPoses | Samples:
     return read_pose_file(path) if path.suffix.lower() == ".toml" else read_sample_csv(path)
 
 
+def waist_up_classes(folder: Path) -> set[str]:
+    """A CSV has no visibility, so bootstrap lists beside it the classes whose photos showed no legs."""
+    path = folder / WAIST_UP_FILE
+    lines = path.read_text("utf-8-sig", errors="replace").splitlines() if path.is_file() else []
+    return {class_name(line) for line in lines if not line.startswith("#")}
+
+
 def _read(path: Path) -> Samples:
     poses = read_part(path)
     if isinstance(poses, Samples):
-        return poses
+        return replace(poses, upper_body=poses.classes[0] in waist_up_classes(path.parent))
     samples = Samples.concatenate([Samples.of_class(*pose, path.name) for pose in poses.generate().items()])
+    samples = replace(samples, upper_body=poses.upper_body)
     if poses.exercise:
         return replace(samples, described=(poses.exercise,))
     return replace(samples, resting=(poses.name,)) if "rest" in poses.pose_names else samples
@@ -84,15 +97,20 @@ def built_in_poses(name: str) -> KeyPoses:
     return read_pose_file(DATASETS / DEFAULT_SET / f"{name}.toml")
 
 
+def _recognisers(sources: Sequence[PathLike], *, own: bool) -> list[Recogniser]:
+    """One for each embedding that the samples call for."""
+    parts = [part for source in sources for part in _parts(source)]
+    groups = [[part for part in parts if part.upper_body == upper_body] for upper_body in (True, False)]
+    return [Recogniser(Samples.concatenate(group), own=own) for group in groups if group]
+
+
 @cache
-def _built_in(names: tuple[str, ...]) -> Recogniser:
-    return Recogniser(Samples.concatenate([load_samples(name) for name in names]), own=False)
+def _built_in(names: tuple[str, ...]) -> list[Recogniser]:
+    return _recognisers(names, own=False)
 
 
 def load_library(sources: Sources = None) -> list[Recogniser]:
     """The user's samples, if any, and then the built-in ones, if any."""
     named = resolve_sources(sources)
-    own = [load_samples(source) for source in named if not is_built_in(source)]
     built_in = tuple(sorted({str(source) for source in named if is_built_in(source)}))
-    library = [Recogniser(Samples.concatenate(own), own=True)] if own else []
-    return [*library, _built_in(built_in)] if built_in else library
+    return [*_recognisers([source for source in named if not is_built_in(source)], own=True), *_built_in(built_in)]

@@ -46,6 +46,7 @@ class Samples:
     """points: (n, 33, 3). labels, names: (n,) strings.
 
     described: the exercises from pose files. resting: the classes that are labelled, but are no holds.
+    upper_body: whether the poses are told apart by head, shoulders and arms alone.
     """
 
     points: Array
@@ -53,6 +54,7 @@ class Samples:
     names: Array
     described: tuple[Exercise, ...] = ()
     resting: tuple[str, ...] = ()
+    upper_body: bool = False
 
     def __post_init__(self) -> None:
         if self.points.shape != (len(self.labels), len(JOINTS), 3) or len(self.names) != len(self.labels):
@@ -88,4 +90,5 @@ class Samples:
             np.concatenate([part.names for part in parts]),
             tuple(exercise for part in parts for exercise in part.described),
             tuple(label for part in parts for label in part.resting),
+            all(part.upper_body for part in parts),
         )

@@ -1,15 +1,24 @@
-"""Writing a workout as video, plot, page and tables."""
+"""Writing results as video, plot, page and tables."""
 
 from __future__ import annotations
 
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from posecls.cores import usable_cores
 from posecls.errors import InputError, as_input_error
 from posecls.files import PathLike, check_outputs
-from posecls.inputs import Progress, is_live, kind_of
+from posecls.formats.tables import write_rows
+from posecls.inputs import Progress, kind_of
 from posecls.workout import Workout
+
+if TYPE_CHECKING:
+    from posecls.language.measures import Measures
+    from posecls.reports.rendering import Painter
 
 
 def show(
@@ -26,8 +35,7 @@ def show(
     source = Path(workout.input)
     with as_input_error():
         check_outputs([video, plot, report, frames], [source])
-        filmed = bool(video or report) and not is_live(workout.input) and source.exists() and kind_of(source) == "video"
-        if video and not filmed:
+        if video and not _is_video(workout.input):
             raise InputError(f"{source} is not a video file, so there is nothing to draw on")
         if frames:
             from posecls.reports.frame_table import write_frames
@@ -37,17 +45,64 @@ def show(
             from posecls.reports.plots import plot_workout
 
             plot_workout(plot, workout)
-        if not (video or report):
-            return
-        from posecls.reports.overlay import Overlay
-        from posecls.reports.page import video_side, write_workout_page
-        from posecls.reports.rendering import FULL_SIDE, render
+        if video or report:
+            from posecls.reports.overlay import Overlay
+            from posecls.reports.page import write_workout_page
 
-        with tempfile.TemporaryDirectory() as scratch:
-            embedded = Path(scratch, "page.mp4") if report and filmed else None
-            sides = {Path(video): FULL_SIDE} if video else {}
-            sides |= {embedded: video_side(workout.seconds)} if embedded else {}
-            if sides:
-                render(source, sides, Overlay(workout).draw, usable_cores(jobs), progress)
-            if report:
-                write_workout_page(report, workout, embedded)
+            with _rendered(workout, Overlay(workout).draw, video, report, jobs, progress) as embedded:
+                if report:
+                    write_workout_page(report, workout, embedded)
+
+
+def show_measures(
+    measures: Measures,
+    *,
+    series: PathLike | None = None,
+    plot: PathLike | None = None,
+    report: PathLike | None = None,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> None:
+    """Write the outputs that are named."""
+    with as_input_error():
+        check_outputs([series, plot, report], [measures.input])
+        if series:
+            write_rows(series, chain([measures.columns()], measures.rows()))
+        if plot:
+            from posecls.reports.measure_plots import series_figure
+            from posecls.reports.plots import save
+
+            save(series_figure(measures), plot)
+        if report:
+            from posecls.reports.measure_plots import write_measures_page
+            from posecls.reports.overlay import skeletons_only
+
+            paint = skeletons_only([one.poses for one in measures.people])
+            with _rendered(measures, paint, None, report, jobs, progress) as embedded:
+                write_measures_page(report, measures, embedded)
+
+
+def _is_video(name: str) -> bool:
+    return Path(name).is_file() and kind_of(Path(name)) == "video"
+
+
+@contextmanager
+def _rendered(
+    result: Workout | Measures,
+    paint: Painter,
+    video: PathLike | None,
+    report: PathLike | None,
+    jobs: int | None,
+    progress: Progress | None,
+) -> Iterator[Path | None]:
+    """Write `video`, and yield a smaller copy for the report to embed, if there are both a report and pictures."""
+    from posecls.reports.page import video_side
+    from posecls.reports.rendering import FULL_SIDE, render
+
+    with tempfile.TemporaryDirectory() as scratch:
+        embedded = Path(scratch, "page.mp4") if report and _is_video(result.input) else None
+        sides = {Path(video): FULL_SIDE} if video else {}
+        sides |= {embedded: video_side(result.seconds or 0)} if embedded else {}
+        if sides:
+            render(Path(result.input), sides, paint, usable_cores(jobs), progress)
+        yield embedded

@@ -19,6 +19,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import accuracy_language
 import numpy as np
 from convert_samples import ten_classes
 
@@ -288,8 +289,9 @@ PARTS: dict[str, Callable[[Path], Rows]] = {
     "teach": taught,
     "live": live,
     "every-frame": every_frame,
+    **accuracy_language.PARTS,
 }
-LOWER_IS_BETTER = ("mae", "error", "missed", "dropped")
+LOWER_IS_BETTER = ("mae", "error", "error_in_millionths", "missed", "dropped")
 
 
 def main() -> int:

@@ -46,13 +46,19 @@ def _circuit(data: Path, encoding: Encoding) -> Iterator[np.ndarray]:
 def make_video(path: Path, data: Path, encoding: Encoding) -> Path:
     if path.exists():
         return path
-    options = {"preset": "veryfast"} if encoding.codec == "libx264" else {"preset": "ultrafast", "x265-params": "log-level=none"}
+    options = (
+        {"preset": "veryfast"}
+        if encoding.codec == "libx264"
+        else {"preset": "ultrafast", "x265-params": "log-level=none"}
+    )
     with written_whole(path) as scratch, av.open(str(scratch), "w", "mp4") as output:
         stream = output.add_stream(encoding.codec, encoding.fps, options=options)
         (stream.width, stream.height), stream.bit_rate = encoding.size, int(encoding.megabits * 1e6)
         stream.thread_type = "AUTO"
         for rgb in islice(_circuit(data, encoding), encoding.fps * encoding.seconds):
-            output.mux(stream.encode(av.VideoFrame.from_numpy_buffer(cv2.cvtColor(rgb, cv2.COLOR_RGB2YUV_I420), "yuv420p")))
+            output.mux(
+                stream.encode(av.VideoFrame.from_numpy_buffer(cv2.cvtColor(rgb, cv2.COLOR_RGB2YUV_I420), "yuv420p"))
+            )
         output.mux(stream.encode(None))
     return path
 

@@ -12,8 +12,10 @@ from posecls.cli.classify import classify
 from posecls.cli.console import fail
 from posecls.cli.demo import demo
 from posecls.cli.evaluate import evaluate
+from posecls.cli.gestures import gestures
 from posecls.cli.landmarks import landmarks
 from posecls.cli.library import library
+from posecls.cli.measure import measure
 from posecls.cli.teach import teach
 from posecls.errors import InputError, UnknownExerciseError, as_input_error
 
@@ -36,7 +38,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[demo, classify, landmarks, bootstrap, teach, evaluate, library],
+    commands=[demo, classify, landmarks, bootstrap, teach, evaluate, library, measure, gestures],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="posecls")

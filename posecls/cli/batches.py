@@ -3,14 +3,27 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
+from pathlib import Path
 from time import monotonic
 from typing import Any
+
+import click
 
 from posecls.batch import Result, attempt, run_batch
 from posecls.cli.console import progress_bar, say
 from posecls.cores import usable_cores
+from posecls.jobs import OutputNames
 
 LOG_SECONDS = 15  # between lines of progress where there is no terminal to draw a bar on
+
+
+def output_names(target: Path, inputs: Sequence[str], names: Sequence[str], suffix: str) -> OutputNames:
+    """One input gets the file that is named; several, or a folder of them, get a folder."""
+    if not (target.is_dir() or len(names) > 1 or (list(names) != list(inputs) and not target.suffix)):
+        return OutputNames(target)
+    if target.suffix.lower() == ".csv" and not target.is_dir():
+        raise click.UsageError(f"With several inputs, name a folder in place of {target}: it gets a CSV for each.")
+    return OutputNames.for_inputs(target, names, suffix)
 
 
 def results(

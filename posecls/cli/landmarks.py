@@ -38,18 +38,15 @@ def landmarks(
     **reading: Any,
 ) -> None:
     """Write the landmarks of videos, photos or other tools' landmark files."""
-    from posecls.cli.batches import results
+    from posecls.cli.batches import output_names, results
     from posecls.files import check_outputs
     from posecls.formats.tables import write_rows
     from posecls.inputs import Reader, expand
-    from posecls.jobs import LandmarksJob, OutputNames
+    from posecls.jobs import LandmarksJob
     from posecls.reports.text import printable
 
     names = expand(inputs, skipped=output)
-    to_folder = output.is_dir() or len(names) > 1 or (names != list(inputs) and not output.suffix)
-    if to_folder and output.suffix.lower() == ".csv" and not output.is_dir():
-        raise click.UsageError("With several inputs, -o names a folder, which gets a CSV for each.")
-    outputs = OutputNames.for_inputs(output, names) if to_folder else OutputNames(output)
+    outputs = output_names(output, inputs, names, ".csv")
     check_outputs([summary, *(outputs.of(name, Path.cwd()) for name in names)], names)
     job = LandmarksJob(Reader(**reading), person, outputs, layout == "deeplabcut")
 

@@ -26,6 +26,14 @@ class Region(NamedTuple):
         (x, y), (top_x, top_y) = anchors.tolist()
         return cls(x, y, SIDE_PER_REACH * math.hypot(top_x - x, top_y - y), math.atan2(top_x - x, y - top_y))
 
+    @classmethod
+    def enclosing(cls, points: Array, angle: float, margin: float) -> Region:
+        """The square at `angle` round some points, `margin` times their extent."""
+        axes = np.array([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]])
+        along = points[:, :2] @ axes.T
+        x, y = (along.min(axis=0) + along.max(axis=0)) / 2 @ axes
+        return cls(x, y, margin * float(np.ptp(along, axis=0).max()), angle)
+
     def to_picture(self, crop_side: int) -> Array:
         """The 3 × 3 map from the pixels of a square crop to the picture's."""
         cos, sin = (self.side / crop_side * turn(self.angle) for turn in (math.cos, math.sin))
@@ -36,6 +44,10 @@ class Region(NamedTuple):
         """Crop (x, y) to picture (x, y)."""
         matrix = self.to_picture(crop_side)
         return points @ matrix[:2, :2].T + matrix[:2, 2]
+
+    def project_with_depth(self, points: Array, crop_side: int) -> Array:
+        """Crop (x, y, z) to the picture's, with z scaled like x."""
+        return np.column_stack([self.project(points[:, :2], crop_side), points[:, 2] * self.side / crop_side])
 
     def offset(self, other: Region) -> float:
         """How differently two regions frame a body: about the share of a side that their corners move."""

@@ -35,6 +35,7 @@ class KeyPoses:
     exercise: Exercise | None = None
     around: Range = CAMERA_AROUND
     above: Range = CAMERA_ABOVE
+    upper_body: bool = False
 
     @property
     def pose_names(self) -> list[str]:

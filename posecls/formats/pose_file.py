@@ -27,6 +27,8 @@ def _key_poses(name: str, document: dict[str, Any]) -> KeyPoses:
     start, shoulders, joint = (document.pop(key, None) for key in ("start", "shoulders", "joint"))
     around = _range("camera_around", document.pop("camera_around", list(CAMERA_AROUND)))
     above = _range("camera_above", document.pop("camera_above", list(CAMERA_ABOVE)))
+    if (body := document.pop("body", "whole")) not in ("whole", "upper"):
+        raise ValueError('body must be "whole" or "upper"')
     variants = _table("variant", document.pop("variant", {}))
     poses = ["hold"] if "hold" in document else ["rest"] if "rest" in document else ["up", "down"]
     if any(pose not in document for pose in poses):
@@ -44,7 +46,9 @@ def _key_poses(name: str, document: dict[str, Any]) -> KeyPoses:
     for variant, table in variants.items():
         changes = _poses(_table(variant, table), poses)
         forms[variant] = {pose: plain[pose] | changes[pose] for pose in poses}
-    return KeyPoses(name, forms, Exercise(name, start, shoulders, joint) if start else None, around, above)
+    return KeyPoses(
+        name, forms, Exercise(name, start, shoulders, joint) if start else None, around, above, body == "upper"
+    )
 
 
 def _poses(tables: dict[str, Any], poses: list[str]) -> dict[str, Ranges]:

@@ -12,7 +12,7 @@ import cv2
 from av.container import OutputContainer
 
 from posecls.files import PathLike, written_whole
-from posecls.media.container import open_file
+from posecls.media.sound import has_sound, sound_frames
 from posecls.poses import Array
 
 TIME_BASE = Fraction(1, 90_000)  # divides every common frame rate
@@ -39,7 +39,7 @@ def video_writer(
         stream.pix_fmt, stream.thread_type = "yuv420p", "AUTO"
         stream.time_base = stream.codec_context.time_base = TIME_BASE
         stream.codec_context.colorspace, stream.codec_context.color_range = _BT601, _LIMITED_RANGE
-        sounds = _sound_packets(output, *sound) if sound else iter(())
+        sounds = _sound_packets(output, *sound) if sound and has_sound(sound[0]) else iter(())
         waiting = next(sounds, None)
         last_stamp = -1
 
@@ -60,25 +60,8 @@ def video_writer(
 
 
 def _sound_packets(output: OutputContainer, source: Path, first_time: float) -> Iterator[av.Packet]:
-    """The source's first sound track as AAC, on the pictures' clock."""
-    with open_file(source) as container:
-        track = next((track for track in container.streams.audio if track.codec_context), None)
-        if track is None:
-            return
-        stream = output.add_stream("aac", SOUND_RATE, layout="stereo")
-        assert isinstance(stream, av.AudioStream)
-        resampler = av.AudioResampler("fltp", "stereo", SOUND_RATE)
-        for frame in _decoded(container, track):
-            for piece in resampler.resample(frame):
-                piece.pts = round(((piece.time or 0) - first_time) * SOUND_RATE)
-                piece.time_base = Fraction(1, SOUND_RATE)
-                if piece.pts >= 0:
-                    yield from stream.encode(piece)
-        yield from stream.encode(None)
-
-
-def _decoded(container: av.container.InputContainer, track: av.AudioStream) -> Iterator[av.AudioFrame]:
-    try:
-        yield from container.decode(track)
-    except av.FFmpegError:
-        return  # a recording that is cut off keeps the sound that it has
+    stream = output.add_stream("aac", SOUND_RATE, layout="stereo")
+    assert isinstance(stream, av.AudioStream)
+    for frame in sound_frames(source, first_time, SOUND_RATE, "stereo"):
+        yield from stream.encode(frame)
+    yield from stream.encode(None)

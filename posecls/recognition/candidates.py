@@ -84,7 +84,7 @@ def find_candidates(scene: Scene, exercise: Exercise) -> list[Candidate]:
         return []
     _, turn, _, before, after = np.array(swings).T
     # A repetition is judged by its clearest moments, since the model slips most at the extremes.
-    clearer_end: Array = np.where(to_ends[0][before] <= to_ends[0][after], before, after)
+    clearer_end = np.choose(to_ends[0][after] < to_ends[0][before], [before, after])
     clearest_turn = np.array([_clearest_turn(swing, phase, to_ends[1]) for swing in swings])
     start, peak = scene.features.take(clearer_end), scene.features.take(clearest_turn)
     trust = np.minimum(start.trust, peak.trust)

@@ -83,3 +83,17 @@ WHOLE_BODY = Embedding(
         *_across(shoulder=0.7, elbow=0.4, wrist=0.4, knee=0.6, ankle=0.6),
     ]
 )
+
+# For someone seen from the waist up. The line between the shoulders is the heaviest vector, so it sets the scale.
+UPPER_BODY = Embedding(
+    [
+        ("hip", "shoulder", 0.5),
+        ("shoulder", "nose", 1.0),
+        ("shoulder", "ear", 1.5),
+        ("ear", "nose", 1.5),
+        *_each_side(
+            ("shoulder", "elbow", 0.8), ("elbow", "wrist", 0.8), ("shoulder", "wrist", 0.5), ("shoulder", "ear", 0.7)
+        ),
+        *_across(shoulder=1.5, ear=1.0, elbow=0.4, wrist=0.7),
+    ]
+)

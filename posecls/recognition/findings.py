@@ -97,7 +97,7 @@ def _find(poses: Poses, seen: Poses, library: Sequence[Recogniser], exercise: st
 
 def _turned_upright(seen: Poses, recogniser: Recogniser) -> Poses | None:
     """The poses turned, if they look filmed sideways or upside down with no note of it in the file."""
-    if recogniser.own:  # too few poses to judge by
+    if not recogniser.needs_legs:  # only the built-in exercises have enough poses to judge by
         return None
 
     def turned(poses: Poses, quarters: int) -> Poses:

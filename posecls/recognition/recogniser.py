@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from posecls.poses import Array
-from posecls.recognition.embedding import WHOLE_BODY
+from posecls.recognition.embedding import UPPER_BODY, WHOLE_BODY
 from posecls.recognition.form import joint_angles
 from posecls.recognition.neighbours import Neighbours, distances_between, neighbours_for
 from posecls.samples import Exercise, Samples
@@ -21,9 +21,9 @@ class Recogniser:
 
     def __init__(self, samples: Samples, *, own: bool = True) -> None:
         self.own = own
-        self.needs_legs = not own
+        self.needs_legs = not own and not samples.upper_body
         self.samples = samples
-        self.embedding = WHOLE_BODY
+        self.embedding = UPPER_BODY if samples.upper_body else WHOLE_BODY
         self.neighbours = Neighbours(self.embedding(samples.points), samples.labels, self.embedding, from_behind=own)
         self.classes = self.neighbours.classes
         self.exercises = samples.exercises

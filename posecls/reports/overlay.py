@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw
 
-from posecls.poses import Array
+from posecls.poses import Array, Poses
+from posecls.reports.rendering import Painter
 from posecls.reports.sheet import font
 from posecls.reports.skeleton_drawing import draw_skeleton
 from posecls.reports.skeleton_path import SkeletonPath
@@ -37,6 +38,16 @@ class Overlay:
             column = pixels[:, index * lane : (index + 1) * lane]
             person.draw_panel(column, time, unit, numbered=len(self._people) > 1)
             person.draw_trace(column, time, unit)
+
+
+def skeletons_only(people: list[Poses]) -> Painter:
+    paths = [SkeletonPath(poses) for poses in people if poses.found.any()]
+
+    def paint(pixels: Array, time: float, scale: float) -> None:
+        for points, visibility in filter(None, (path.at(time) for path in paths)):
+            draw_skeleton(pixels, points * scale, visibility)
+
+    return paint
 
 
 class _PersonOverlay:

@@ -14,7 +14,7 @@ from posecls.files import PathLike, check_outputs
 from posecls.formats.sample_csv import write_sample_csv
 from posecls.formats.tables import rows_as_bytes
 from posecls.inputs import Progress
-from posecls.library import USER_FOLDER
+from posecls.library import USER_FOLDER, WAIST_UP_FILE
 from posecls.reports.contact_sheet import review_sheets
 from posecls.samples import Samples
 from posecls.training.output_folder import OutputFolder
@@ -103,7 +103,11 @@ def bootstrap(
         ]
         review = review_sheets(verdicts, jobs)
         review["set_aside.csv"] = rows_as_bytes([("photo", "status", "reason", "nearest"), *aside])
-        target.write(samples, {f"{REVIEW_FOLDER}/{name}": content for name, content in review.items()})
+        others = {f"{REVIEW_FOLDER}/{name}": content for name, content in review.items()}
+        if samples.upper_body:
+            note = "# These classes were photographed from the waist up, and are told apart by the upper body alone."
+            others[WAIST_UP_FILE] = "\n".join([note, *samples.classes, ""]).encode(errors="replace")
+        target.write(samples, others)
         if mlkit:
             write_sample_csv(mlkit, samples, with_class=True)
         return Bootstrap(target.folder, samples, tuple(verdicts), newly_read)

@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 
 from posecls.poses import Array
 from posecls.samples import Samples
+from posecls.skeleton import both
 from posecls.training.outliers import find_outliers
 from posecls.training.photo_folder import NO_POSE, UNREADABLE, Finding, Photo
 
 KEPT, DUPLICATE, OUTLIER, REJECTED = "kept", "duplicate", "outlier", "rejected"
 KEEP, REJECT = "keep", "reject"
+SEEN = 0.5  # visibility
 _FAULTS = {NO_POSE: "no pose was found", UNREADABLE: "it cannot be read as a photo"}
 
 
@@ -20,10 +22,14 @@ class Verdict:
     """`neighbours` are the keys of the photos that speak against this one."""
 
     photo: Photo
-    points: Array | None
+    landmarks: Array | None
     status: str = KEPT
     reason: str = ""
     neighbours: tuple[str, ...] = ()
+
+    @property
+    def points(self) -> Array | None:
+        return None if self.landmarks is None else self.landmarks[:, :3]
 
 
 def decision_key(photo: Photo) -> str:
@@ -32,8 +38,13 @@ def decision_key(photo: Photo) -> str:
 
 
 def as_samples(verdicts: Sequence[Verdict]) -> Samples:
-    found = [(one.photo, one.points) for one in verdicts if one.points is not None]
-    return Samples.concatenate([Samples.of_class(photo.label, points[None], photo.name) for photo, points in found])
+    """If most of the photos show no knees, the samples are marked as upper-body ones."""
+    found = [(one.photo, one.landmarks) for one in verdicts if one.landmarks is not None]
+    samples = Samples.concatenate(
+        [Samples.of_class(photo.label, values[None, :, :3], photo.name) for photo, values in found]
+    )
+    legless = sum(values[both("knee"), 3].max() < SEEN for _, values in found)
+    return replace(samples, upper_body=bool(legless > len(found) / 2))
 
 
 def sort_photos(
@@ -48,15 +59,15 @@ def sort_photos(
         if isinstance(found, str):
             return Verdict(photo, None, found, _FAULTS[found])
         if decision == REJECT:
-            return Verdict(photo, found[:, :3], REJECTED, "you rejected it")
+            return Verdict(photo, found, REJECTED, "you rejected it")
         first = next(copy for copy in copies[photo.digest] if copy.label == photo.label)
         rivals = [copy for copy in copies[photo.digest] if copy.label != photo.label]
         rivals = [copy for copy in rivals if decisions.get(decision_key(copy)) != REJECT]
         if rivals and decision != KEEP:
-            return Verdict(photo, found[:, :3], DUPLICATE, f"also filed as {rivals[0].key}", (rivals[0].key,))
+            return Verdict(photo, found, DUPLICATE, f"also filed as {rivals[0].key}", (rivals[0].key,))
         if first is not photo:
-            return Verdict(photo, found[:, :3], DUPLICATE, f"a copy of {first.key}", (first.key,))
-        return Verdict(photo, found[:, :3])
+            return Verdict(photo, found, DUPLICATE, f"a copy of {first.key}", (first.key,))
+        return Verdict(photo, found)
 
     verdicts = [first_verdict(photo) for photo in photos]
     kept = [index for index, verdict in enumerate(verdicts) if verdict.status == KEPT]

@@ -15,7 +15,7 @@ from posecls.classifying import choose_people
 from posecls.errors import InputError, as_input_error
 from posecls.files import PathLike, check_outputs, written_whole
 from posecls.formats.sample_csv import read_sample_csv, write_sample_csv
-from posecls.inputs import Reader, check_countable, expand, kind_of
+from posecls.inputs import Reader, check_proportions, check_timed, expand, kind_of
 from posecls.library import USER_FOLDER
 from posecls.people import Person
 from posecls.poses import Array, Poses
@@ -101,7 +101,8 @@ def teach(
 
 def _learner(path: Path, reader: Reader, person: Person, *, hold: bool) -> Poses:
     poses = reader.read(path)[1]
-    check_countable(path, poses, needs_proportions=True)
+    check_timed(path, poses)
+    check_proportions(path, poses)
     if person is None and not hold and len(poses.people) > 1:
         person = max(poses.people, key=lambda one: find_any(poses.of_person(one)).merit)
     poses = choose_people(path, poses, person)

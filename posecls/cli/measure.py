@@ -1,0 +1,89 @@
+import re
+from pathlib import Path
+from typing import Any
+
+import click
+
+from posecls.cli import options
+from posecls.cli.console import print_result, say
+from posecls.cli.options import FILE
+
+
+def _neutral(_context: click.Context, _option: click.Parameter, value: str | None) -> Path | tuple[float, float] | None:
+    if value is None or Path(value).is_file():
+        return None if value is None else Path(value).resolve()
+    if not (match := re.fullmatch(r"(\d+\.?\d*)-(\d+\.?\d*)", value)):
+        raise click.BadParameter(f"{value} is neither a photo nor a stretch of seconds such as 0-2.5")
+    return float(match[1]), float(match[2])
+
+
+@click.command(short_help="Measure body language: gesticulation, posture, stance, face and voice.")
+@click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
+@click.option("--face", is_flag=True, help="Also Action Units and expressions.")
+@click.option("--hands", is_flag=True, help="Also hand shapes, and the cue that they make with the shoulders.")
+@click.option("--voice", is_flag=True, help="Also pitch and intensity. Needs the extra 'voice'.")
+@click.option(
+    "--neutral",
+    metavar="PHOTO|FROM-TO",
+    callback=_neutral,
+    help="The person at rest.  [default: estimated from the clip]",
+)
+@options.person
+@options.as_json
+@click.option(
+    "--series",
+    type=click.Path(path_type=Path),
+    metavar="FILE.csv",
+    help="Write a row per frame. A folder, for several inputs.",
+)
+@click.option(
+    "--plot", type=FILE, metavar="OUT.png", callback=options.picture_file, help="Plot the measures over time."
+)
+@click.option("--report", type=FILE, metavar="OUT.html", help="Write a page with the video, measures and plots.")
+@options.summary
+@options.reading
+@options.scheduler
+def measure(
+    inputs: tuple[str, ...],
+    face: bool,
+    hands: bool,
+    voice: bool,
+    neutral: Path | tuple[float, float] | None,
+    person: Any,
+    as_json: bool,
+    series: Path | None,
+    plot: Path | None,
+    report: Path | None,
+    summary: Path | None,
+    scheduler: str | None,
+    **reading: Any,
+) -> None:
+    """Measure the cues that can be seen or heard in videos, photos, landmark files, or folders of them.
+
+    They are not a person's feelings or intent.
+    """
+    from posecls.cli.batches import output_names, results
+    from posecls.files import check_outputs
+    from posecls.formats.tables import write_rows
+    from posecls.inputs import Reader, expand
+    from posecls.jobs import MeasureJob
+    from posecls.measuring import Parts
+    from posecls.reports.measure_text import CAVEAT, describe_measures, summary_rows
+
+    names = expand(inputs, skipped=series)
+    if (plot or report) and (len(names) > 1 or scheduler):
+        raise click.UsageError("--plot and --report each take a single input, on this machine.")
+    tables = output_names(series, inputs, names, ".measures.csv") if series else None
+    written = [summary, plot, report, *(tables.of(name, Path.cwd()) for name in names if tables)]
+    check_outputs(written, [*names, neutral] if isinstance(neutral, Path) else names)
+    job = MeasureJob(Reader(True, **reading), person, Parts(face, hands, voice, neutral), tables, plot, report)
+    rows = []
+    for result in results(job, names, scheduler, job):
+        print_result(result, describe_measures, as_json=as_json)
+        rows += summary_rows(result)
+    if summary:
+        columns = list(dict.fromkeys(column for row in rows for column in row))
+        write_rows(summary, [columns, *([row.get(column) for column in columns] for row in rows)])
+    if not all("error" in row for row in rows):
+        say(CAVEAT)
+    click.get_current_context().exit(int(any("error" in row for row in rows)))

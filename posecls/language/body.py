@@ -1,0 +1,77 @@
+"""Everything that is measured from the body's landmarks alone."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from posecls.language import movement
+from posecls.language.measures import PersonMeasures, mean_of
+from posecls.language.shoulders import DROPPED, LEVEL, RAISED, shoulder_angle, shoulder_states
+from posecls.poses import Array, Poses
+from posecls.recognition.cleaning import clean
+from posecls.recognition.labels import label_rows
+from posecls.recognition.recogniser import Recogniser
+from posecls.recognition.scene import Scene
+from posecls.recognition.smoothing import VOTE_SECONDS, smooth
+from posecls.skeleton import SHOULDERS, both
+
+FILE_SEEN = 0.15  # other models' confidence runs lower than BlazePose's visibility
+ARM_SEEN = 0.2  # with neither elbow seen, the arms' pose is invented
+
+
+def measure_body(
+    poses: Poses, sets: Mapping[str, Recogniser], resting_angle: float, *, as_given: bool
+) -> PersonMeasures:
+    """For one row a frame. If `as_given`, the two published measures use the landmarks unfiltered."""
+    measured = PersonMeasures(poses)
+    unknown = np.full(len(poses), np.nan)
+    longer_side = max(poses.size) if poses.size else np.nan
+    scale = unknown if poses.stretched else movement.shoulder_scale(poses)
+    moving = poses.timed and not poses.stretched and len(poses) > 1
+
+    def speed(*, from_the_neck: bool) -> Array:
+        if not moving:
+            return np.column_stack([unknown, unknown])
+        return movement.wrist_speed(
+            poses, from_the_neck=from_the_neck, hidden_below=FILE_SEEN if as_given else movement.SEEN
+        )
+
+    # BlazePose's jitter would count as gesture, so a video's steps are taken from the steadied speed.
+    steps = movement.wrist_steps(poses)
+    if not as_given:
+        steps = speed(from_the_neck=False) * (scale * np.diff(poses.time, prepend=np.nan))[:, None]
+    height = movement.wrist_height(poses)
+    for name, values in {
+        "gesticulation": steps / longer_side,
+        "posture": height / longer_side,
+        "gesticulation_shoulders_per_second": speed(from_the_neck=True),
+        "posture_shoulders": height / scale,
+    }.items():
+        measured.summary[name] = mean_of(values)
+        measured.series[name] = (
+            values if values.ndim == 1 else np.where(np.isnan(values), values[:, ::-1], values).mean(axis=1)
+        )
+    for name, recogniser in sets.items():
+        measured.add_labels(name, _pose_labels(poses, recogniser), recogniser.classes)
+    angle = unknown if poses.stretched else _steadied(poses, shoulder_angle(poses))
+    measured.series["shoulder_angle"] = angle
+    measured.summary["shoulder_angle"] = mean_of(angle)
+    measured.summary["resting_shoulder_angle"] = None if np.isnan(resting_angle) else resting_angle
+    measured.add_labels("shoulders", shoulder_states(angle, resting_angle), [LEVEL, RAISED, DROPPED])
+    return measured
+
+
+def _steadied(poses: Poses, values: Array) -> Array:
+    return smooth(poses.time, values, VOTE_SECONDS) if poses.timed else values
+
+
+def _pose_labels(poses: Poses, recogniser: Recogniser) -> Array:
+    labels = np.full(len(poses), None)
+    arms = np.nan_to_num(poses.visibility[:, both("elbow")]).max(axis=1) >= ARM_SEEN
+    rows = np.flatnonzero(arms & np.isfinite(poses.points[:, SHOULDERS, 0]).all(axis=1))
+    if len(rows) and not poses.stretched:
+        scene = Scene(clean(poses[rows]), recogniser)
+        labels[rows] = label_rows([scene], [_steadied(scene.poses, scene.votes)])[0]
+    return labels
