@@ -64,9 +64,8 @@ def stances(data: Path) -> Rows:
     samples = body25_stances(data / "samples" / "body25_stances")
     sets = {name: load_library(name)[0] for name in ("stances", "expressive")}
     for label in samples.classes:
-        poses = posecls.Poses.from_array(
-            samples.points[samples.labels == label], 100.0 * np.arange(sum(samples.labels == label))
-        )
+        points = samples.points[samples.labels == label]
+        poses = posecls.Poses.from_array(points, np.full(len(points), np.nan))
         summary = measure_body(poses, sets, np.nan, as_given=True).summary
         commonest = next(iter(summary["expressive"].items()))
         yield f"BODY_25 {label}", {"open": summary["stances"]["open"], commonest[0]: commonest[1]}

@@ -19,6 +19,9 @@ SPEED_MEMORY_SECONDS = 1.0  # outlasts the standstill at the turn of a repetitio
 PLAIN_CLARITY = 0.78  # below it the person is partly hidden, and easily lost between sparse frames
 UNSURE_SPEED = 0.35  # region sides a second, assumed of someone just found or hard to see
 BREAK_SECONDS = 0.6  # after a longer absence, the last pose says nothing about the next
+SAME_LOOK, OTHER_LOOK = 0.06, 0.1  # mean change of RGB, from 0 to 1
+DOUBT_SECONDS = 2.0  # a new look that lasts longer, with no one left behind, was a cut or a change of light
+MOVED_OFF = 0.12  # of a region's side
 LOOK_WEIGHT = 3.0  # clothes a third of the RGB range apart weigh like a place a whole region away
 
 
@@ -41,7 +44,8 @@ class Track:
         else:
             self.visibility = _ease(self.visibility, sighting.visibility, step / VISIBILITY_SECONDS)
             self._clarity += (sighting.clarity - self._clarity) * -math.expm1(-step / CLARITY_SECONDS)
-            self.look = _ease(self.look, sighting.look, step / LOOK_SECONDS)
+            if not self._is_in_doubt(time, sighting):
+                self.look = _ease(self.look, sighting.look, step / LOOK_SECONDS)
             moved = np.linalg.norm((sighting.points - self.sighting.points)[LIMB_JOINTS, :2], axis=1)
             # The third fastest joint: one or two may be the network's slips.
             speed = np.sort(moved * self.visibility[LIMB_JOINTS])[-3] / (side * step)
@@ -51,8 +55,22 @@ class Track:
         extent = max(float(np.ptp(sighting.points[:, :2], axis=0).mean()), 1.0)
         self.points = self._point_filter.update(time, sighting.points, extent)
         self.region = Region.around(self._anchor_filter.update(time, sighting.anchors, extent))
+        if self._look_change(sighting) <= SAME_LOOK:
+            self._last_as_usual = time, self.region
         self.sighting: Sighting = sighting
         self.last_seen = time
+
+    def place_left_behind(self, time: float) -> Region | None:
+        """Where the person still is, if the track has just walked off on a passer-by in other clothes."""
+        region = self._last_as_usual[1]
+        moved_off = region.offset(self.region) > MOVED_OFF
+        return region if moved_off and self._is_in_doubt(time, self.sighting) else None
+
+    def _is_in_doubt(self, time: float, sighting: Sighting) -> bool:
+        return self._look_change(sighting) > OTHER_LOOK and time - self._last_as_usual[0] <= DOUBT_SECONDS
+
+    def _look_change(self, sighting: Sighting) -> float:
+        return float(np.abs(self.look - sighting.look).mean())
 
     def is_credible(self, sighting: Sighting) -> bool:
         """False once the track has slipped from the person onto a thing, where it could stay for ever."""
@@ -60,8 +78,8 @@ class Track:
 
     def mismatch(self, sighting: Sighting) -> float:
         """How unlike this person a sighting is, by place and by clothes."""
-        place = min(self.region.offset(sighting.region), 1.0)
-        return place + LOOK_WEIGHT * float(np.abs(self.look - sighting.look).mean())
+        place = min(self.region.offset(sighting.region), self._last_as_usual[1].offset(sighting.region), 1.0)
+        return place + LOOK_WEIGHT * self._look_change(sighting)
 
 
 def _ease(old: np.ndarray, new: np.ndarray, time_constants: float) -> np.ndarray:

@@ -73,9 +73,12 @@ class Tracker:
             watched = sorted({*watched, *self._in_view}, key=lambda track: (-track.last_seen, track.number))
             sightings: list[Sighting] = []
             for track in watched:
-                found = self._look_for(track, frame, tried.get((frame.time, track)))
-                if found and track.is_credible(found) and not any(found.is_same_body(other) for other in sightings):
-                    sightings.append(found)
+                looks = [self._look_for(track, frame, tried.get((frame.time, track)))]
+                if frame is frames[0] and (place := track.place_left_behind(frame.time)):
+                    looks.append(search.confirm(frame.picture, place, search.SURE_CLARITY))
+                for found in looks:
+                    if found and track.is_credible(found) and not any(map(found.is_same_body, sightings)):
+                        sightings.append(found)
             sightings += self._search(frame, sightings, detections)
             detections = []
             self._assign(frame.time, sightings[:MAX_PEOPLE])

@@ -15,6 +15,7 @@ from posecls.skeleton import JOINTS
 NUMBERS = 3 * len(JOINTS)
 MIN_DATA_CELLS = 10  # a row with fewer numbers is a title or a note
 MIN_BODY_PIXELS = 4.0  # no body is this small, so such numbers are shares of the frame, or metres
+SUMMARY_ROWS = ("total", "totals", "sum", "average", "mean")  # what a spreadsheet adds under a table
 MAX_COORDINATE = 1e7
 _OTHER_SKELETONS = {34: "COCO's 17 joints", 51: "COCO's 17 joints, as YOLO and MoveNet give", 75: "BODY_25"}
 _AXIS_MARKS = [axis for _ in JOINTS for axis in "xyz"]
@@ -36,9 +37,11 @@ def read_sample_csv(path: Path) -> Samples:
             ):
                 raise InputError(f"{where}: the rows have an id but no class. Add a class column after {cells[0]}")
             continue
-        while not cells[0] and len(cells) > NUMBERS + 1:
-            cells.pop(0)
-        labelled = len(cells) == NUMBERS + 2 or to_number(cells[1]) is None
+        if cells[0].lower().rstrip(":") in SUMMARY_ROWS:
+            continue
+        if len(cells) > NUMBERS + 1 and sum(map(bool, cells)) > NUMBERS:
+            cells = _without_spacers(cells)
+        labelled = len(cells) == NUMBERS + 2 or (len(cells) != NUMBERS + 1 and to_number(cells[1]) is None)
         numbers = to_numbers(cells[1 + labelled :], where)
         if len(numbers) != NUMBERS:
             raise InputError(f"{where}: {_wrong_count(cells)}")
@@ -50,6 +53,12 @@ def read_sample_csv(path: Path) -> Samples:
     if not rows:
         raise InputError(f"{path} has no samples: a row is a name, perhaps a class, and {NUMBERS} numbers")
     return Samples(np.array(rows, np.float32), np.array(labels), np.array(names))
+
+
+def _without_spacers(cells: list[str]) -> list[str]:
+    """Without empty columns, unless that would let a class stand in for a missing number."""
+    filled = [cell for cell in cells if cell]
+    return cells if len(filled) == NUMBERS + 1 and to_number(filled[1]) is None else filled
 
 
 def _is_header(cells: list[str], where: str) -> bool:

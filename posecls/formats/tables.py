@@ -54,8 +54,12 @@ def to_number(cell: str) -> float | None:
     except ValueError:
         if cell.lower() in _MISSING:
             return math.nan
+    plain = re.sub(r"[\s'’]", "", cell).replace("−", "-")
+    # With both marks, the first groups the thousands.
+    if grouped := re.fullmatch(r"-?\d{1,3}(?:([.,])\d{3})+(?!\1)[.,]\d+", plain):
+        plain = plain.replace(grouped[1], "")
     try:
-        return float(cell.replace(",", ".").replace("−", "-"))
+        return float(plain.replace(",", "."))
     except ValueError:
         return None
 

@@ -15,9 +15,10 @@ from posecls.recognition.labels import label_rows
 from posecls.recognition.recogniser import Recogniser
 from posecls.recognition.scene import Scene
 from posecls.recognition.smoothing import VOTE_SECONDS, smooth
-from posecls.skeleton import SHOULDERS, both
+from posecls.skeleton import SHOULDERS, WRISTS, both
 
 FILE_SEEN = 0.15  # other models' confidence runs lower than BlazePose's visibility
+WRIST_GUESSED = 0.1  # visibility: behind a lectern a wrist is still well placed, but below this it is invented
 ARM_SEEN = 0.2  # with neither elbow seen, the arms' pose is invented
 
 
@@ -43,6 +44,8 @@ def measure_body(
     if not as_given:
         steps = speed(from_the_neck=False) * (scale * np.diff(poses.time, prepend=np.nan))[:, None]
     height = movement.wrist_height(poses)
+    if not as_given:
+        height[~(clean(poses).visibility[:, WRISTS].max(axis=1) >= WRIST_GUESSED)] = np.nan
     for name, values in {
         "gesticulation": steps / longer_side,
         "posture": height / longer_side,

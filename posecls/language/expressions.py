@@ -19,6 +19,7 @@ RECIPES = {
 SHOWING = 0.15  # a unit above this is present
 PRESENT_SHARE = 0.66  # of a recipe's units must be; the mesh is nearly blind to some
 MIN_STRENGTH = 0.25  # their mean
+FULLER_BONUS = 0.005  # a unit: fear holds all of surprise's units, and should win when the rest show too
 APEX_SHARE = 0.6  # of an episode's greatest strength: below it the expression is only coming or going
 MIN_EPISODE_SECONDS = 0.3  # speech pulls the mouth into shorter ones
 ONE_SIDED_LEAD = 0.5  # contempt is 12 and 14 on one side, this much stronger than on the other
@@ -29,7 +30,9 @@ def expressions(units: Mapping[str, Array], time: Array) -> Array:
     strengths = {NEUTRAL: np.full(len(units["au1"]), MIN_STRENGTH)}
     for name, recipe in RECIPES.items():
         values = np.array([units[f"au{unit}"] for unit in recipe])
-        strengths[name] = values.mean(axis=0) * ((values >= SHOWING).mean(axis=0) >= PRESENT_SHARE)
+        strengths[name] = (values.mean(axis=0) + FULLER_BONUS * len(recipe)) * (
+            (values >= SHOWING).mean(axis=0) >= PRESENT_SHARE
+        )
     weaker, stronger = np.sort([np.minimum(units[f"au12_{side}"], units[f"au14_{side}"]) for side in SIDES], axis=0)
     other_corner = np.minimum(*(units[f"au12_{side}"] for side in SIDES))
     strengths["contempt"] = stronger * ((stronger - weaker >= ONE_SIDED_LEAD) & (other_corner < SHOWING))

@@ -50,14 +50,17 @@ def shoulder_scale(poses: Poses) -> Array:
 
 
 def wrist_speed(poses: Poses, *, from_the_neck: bool, hidden_below: float = SEEN) -> Array:
-    """(n, 2) shoulder widths a second, free of jitter and cuts. A hidden wrist is taken to be at rest."""
+    """(n, 2) shoulder widths a second, free of jitter and cuts. A hidden wrist is taken to be at rest.
+
+    NaN for a shot that shows neither.
+    """
     speeds, scale = np.full((len(poses), 2), np.nan), shoulder_scale(poses)
     for rows in (rows for rows in shots(poses) if len(rows) > 1):
         time, points = poses.time[rows], poses.points[rows, :, :2].astype(float)
         wrists = (points[:, WRISTS] - from_the_neck * points[:, SHOULDERS].mean(axis=1, keepdims=True)) / scale[rows[0]]
-        for side, joint in enumerate(WRISTS):
-            seen = poses.visibility[rows, joint] >= hidden_below
-            speeds[rows, side] = _speed(time, wrists[:, side], seen) if seen.sum() > 1 else 0.0
+        seen = hidden_below <= poses.visibility[rows][:, WRISTS].T
+        for side in range(2 if seen.sum(axis=1).max() > 1 else 0):
+            speeds[rows, side] = _speed(time, wrists[:, side], seen[side]) if seen[side].sum() > 1 else 0.0
     return speeds
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from posecls.language.hand_shape import FIST, FLAT
+from posecls.language.movement import shoulder_scale
 from posecls.poses import Array, Poses
 from posecls.skeleton import DEPTH_EXAGGERATION, SHOULDERS, WRISTS, both
 
@@ -22,7 +23,9 @@ def shoulder_angle(poses: Poses) -> Array:
     ears = points[:, both("ear"), :2]
     neck = np.where(np.isnan(ears), ears[:, ::-1], ears).mean(axis=1) - points[:, SHOULDERS, :2].mean(axis=1)
     height = np.abs(across[:, 0] * neck[:, 1] - across[:, 1] * neck[:, 0]) / np.maximum(seen_width, 1e-9)
-    return np.where(seen_width >= MIN_FACING * width, 2 * np.degrees(np.arctan2(width / 2, height)), np.nan)
+    # Turning narrows the shoulders, which is no drop, so their width is the shot's and not the frame's.
+    angle = 2 * np.degrees(np.arctan2(shoulder_scale(poses) / 2, height))
+    return np.where(seen_width >= MIN_FACING * width, angle, np.nan)
 
 
 def shoulder_states(angle: Array, resting: float) -> Array:

@@ -106,7 +106,9 @@ def find_candidates(scene: Scene, exercise: Exercise) -> list[Candidate]:
     shoulders = points[:, :, SHOULDERS].mean(axis=2)
     trunk = trunk_vectors(points)
     rise, way = _rise(shoulders, trunk), SHOULDER_TRAVEL.get(exercise.shoulders or "")
-    if way is not None:
+    if way is None:  # samples do not say which way, so any long way is the same evidence
+        cost += np.minimum(np.interp(np.abs(rise), *TRAVEL_COST), 0)
+    else:
         cost += np.interp(way * rise, *TRAVEL_COST) if way else np.interp(np.abs(rise), *STAY_COST)
     tilt = np.degrees(np.arctan2(np.hypot(trunk[:2, :, 0], trunk[:2, :, 2]), -trunk[:2, :, 1])).mean(axis=0)
     lying = np.interp(tilt, LYING_TILT, (0, 1))

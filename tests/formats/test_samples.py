@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import posecls
 from posecls import InputError, load_samples
 from posecls.formats.sample_csv import write_sample_csv
-from posecls.formats.tables import as_text, from_text
+from posecls.formats.tables import as_text, from_text, to_number
 from posecls.skeleton import JOINTS
 from tests.helpers import SHARED, counted, film, reps
 
@@ -32,6 +32,7 @@ def clean_text():
         lambda text: "My squats, March\n\n" + HEADER.upper() + text + "Total: 4\n",
         lambda text: text.replace(",", ";").replace(".", ",").replace("a,jpg", "a.jpg"),
         lambda text: text.replace(",", "\t"),
+        lambda text: text.replace("a.jpg,", ",a.jpg,,") + "Total," + ",".join(["1234.5"] * 99),
         lambda text: text.replace(",", ", "),
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
         lambda text: text.replace("\n", "\r\r\n"),
@@ -72,6 +73,11 @@ def test_a_file_past_the_limit_is_refused():
         file.truncate(2**29)
     with pytest.raises(InputError, match="above the limit"):
         load_samples("big.csv")
+
+
+@pytest.mark.parametrize("cell", ["-1234.5", "-1234,5", "-1,234.5", "-1.234,5", "−1\xa0234,5"])
+def test_numbers_in_any_locale(cell):
+    assert to_number(cell) == -1234.5
 
 
 @given(st.text())
