@@ -40,7 +40,8 @@ import resource, subprocess, sys, time
 began = time.perf_counter()
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
 used = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(time.perf_counter() - began, used.ru_utime + used.ru_stime, used.ru_maxrss / 2 ** (20 if sys.platform == "darwin" else 10))
+megabytes = used.ru_maxrss / 2 ** (20 if sys.platform == "darwin" else 10)
+print(time.perf_counter() - began, used.ru_utime + used.ru_stime, megabytes)
 """
 
 
@@ -152,9 +153,8 @@ def neighbours(bench: Bench) -> None:
             middle = time.perf_counter()
             for frame in frames[:200]:
                 index.vote(WHOLE_BODY(frame[None]))
-        print(
-            f"k-NN, {size:,} samples: {queries / (middle - began):,.0f} frames a second, {(time.perf_counter() - middle) * 5:.2f} ms for one"
-        )
+        rate, milliseconds = queries / (middle - began), (time.perf_counter() - middle) * 1000 / 200
+        print(f"k-NN, {size:,} samples: {rate:,.0f} frames a second, {milliseconds:.2f} ms for one")
 
 
 def features(bench: Bench) -> None:
@@ -197,9 +197,8 @@ def features(bench: Bench) -> None:
         api = f", API {bench.run(sys.executable, '-c', f'{imports}posecls.{call}').seconds:.2f} s" if call else ""
         print(f"{name}: command {bench.run(POSECLS, *arguments).seconds:.2f} s{api}")
     bench.run(POSECLS, "classify", video, repeats=1)
-    print(
-        f"classify again, from the cache, 1080p30: {bench.run(POSECLS, 'classify', video, keep_cache=True).seconds:.2f} s"
-    )
+    again = bench.run(POSECLS, "classify", video, keep_cache=True)
+    print(f"classify again, from the cache, 1080p30: {again.seconds:.2f} s")
 
 
 def long_videos(bench: Bench) -> None:
@@ -221,9 +220,8 @@ def batch(bench: Bench) -> None:
         run = bench.run(
             POSECLS, "classify", link_clips(bench.work / f"clips{count}", clip, count), "--no-cache", repeats=1
         )
-        print(
-            f"{count} clips of 4 s: {run.seconds:.1f} s, {run.cpu_seconds / run.seconds:.2f} cores, largest process {run.megabytes:.0f} MB"
-        )
+        cores = run.cpu_seconds / run.seconds
+        print(f"{count} clips of 4 s: {run.seconds:.1f} s, {cores:.2f} cores, largest process {run.megabytes:.0f} MB")
 
 
 PARTS = {part.__name__: part for part in (classify, every_frame, photos, neighbours, features, long_videos, batch)}

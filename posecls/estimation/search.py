@@ -16,6 +16,7 @@ TILE_STEP = 0.65  # of a tile's side, so that a body on a seam is whole in a nei
 MAX_TILES_ACROSS = 8  # a sliver of a picture must not cost thousands of views
 FAIR_CLARITY = 0.5  # furniture and murals stay below it, people rarely do
 SURE_CLARITY = 0.6  # asked of a retry, since many tries give chance many openings
+BEYOND_DOUBT, WELL_FRAMED = 0.8, 0.1  # in clarity, and in a region's side: a second look would change nothing
 FAINT_SCORE = 0.2  # a face this faint is still worth showing to the landmark network, in a photo
 KNOWN_FACE_DISTANCE = 0.12  # of a region's side, from a known nose
 
@@ -46,6 +47,8 @@ def retry_views(size: tuple[int, int]) -> list[Region]:
 def confirm(picture: Picture, region: Region, min_clarity: float) -> Sighting | None:
     """Look twice: a detector's framing is rough, and what is no person rarely survives its own framing."""
     first = find_landmarks(picture, region)
+    if first and first.clarity >= BEYOND_DOUBT and region.offset(first.region) <= WELL_FRAMED:
+        return first
     second = first and find_landmarks(picture, first.region)
     return second if second and second.clarity >= min_clarity else None
 

@@ -17,7 +17,9 @@ from posecls.media.video import Frame, Video
 from posecls.people import without_fleeting_people
 from posecls.poses import Poses
 
-FRAMES_AT_ONCE = 2  # fixed, not the number of cores, because it shapes the result
+# Frames are cropped ahead in batches. Their size shapes the result, so it goes by time and never by the cores.
+BATCH_SECONDS = 0.2
+MAX_BATCH_PAIRS = 3
 PREFETCH_PIXELS = 42_000_000  # decoded ahead: twenty frames of 1080p, five of 4K
 MAX_PREFETCH_FRAMES = 48
 SKIM_FROM_FPS = 20  # slower video has no frames to spare
@@ -45,7 +47,8 @@ def estimate_video(
             frames = thin(frames, lambda: step_for(tracker.speed))
 
         def rows() -> Iterator[Poses]:
-            for batch in _batches(frames, FRAMES_AT_ONCE):
+            at_once = 2 * min(max(round(video.fps * BATCH_SECONDS / 2), 1), MAX_BATCH_PAIRS) if every_frame else 2
+            for batch in _batches(frames, at_once):
                 yield from tracker.follow(batch)
                 if progress:
                     progress(batch[-1].time, video.stated_seconds)

@@ -48,7 +48,8 @@ def read_photo(path: Path, side: int = WORKING_SIDE) -> RgbPicture:
             image.draft("RGB", (max(1, image.width // shrink), max(1, image.height // shrink)))
             ImageOps.exif_transpose(image, in_place=True)
             rgb = _to_rgb(image)
-            return RgbPicture(np.asarray(rgb.reduce(max(1, max(rgb.size) // side))), (width, height))
+            shrink = max(rgb.size) // side
+            return RgbPicture(np.asarray(rgb.reduce(shrink) if shrink > 1 else rgb), (width, height))
     except Image.DecompressionBombError as error:
         raise InputError(f"{path} is above the limit of {MAX_PHOTO_PIXELS // 10**6} megapixels") from error
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
@@ -60,4 +61,4 @@ def _to_rgb(image: Image.Image) -> Image.Image:
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return image.convert("RGB")
+    return image if image.mode == "RGB" else image.convert("RGB")

@@ -10,7 +10,19 @@ from posecls.figure.clips import draw_frames
 from posecls.figure.drawing import backdrop, draw_figure
 from posecls.figure.motion import Motion, torso_pixels
 from posecls.skeleton import HIPS, LIMB_JOINTS
-from tests.helpers import CLIP_COUNT, CLIP_FPS, CLIP_SIZE, SHARED, counted, encode, film, photo_of, reps, squat_frames
+from tests.helpers import (
+    CLIP_COUNT,
+    CLIP_FPS,
+    CLIP_SIZE,
+    SHARED,
+    counted,
+    encode,
+    film,
+    photo_of,
+    poses_of,
+    reps,
+    squat_frames,
+)
 
 WIDE = (720, 360)
 GREEN = (60, 190, 90)
@@ -84,7 +96,9 @@ def test_two_people_get_a_count_each():
 
 
 def test_the_skeleton_stays_through_a_crossing():
-    path = scene((reps("squat", 5), [0], (206, 72, 62)), (Motion().wait(11), [-450, -300, 300, 450], GREEN))
+    # The passer-by hides the pause between two repetitions: one that is hidden at its turn cannot be seen.
+    squats = reps("squat", 2).wait(1.5).repeat(poses_of("squat"), 3, 1.5).wait(0.5)
+    path = scene((squats, [0], (206, 72, 62)), (Motion().wait(11), [-450, -300, 300, 450], GREEN))
     assert counted(path) == [("squat", 5)]
     hips = posecls.landmarks(path).points[:, HIPS, 0].mean(axis=1)
     assert np.mean(np.abs(hips - WIDE[0] / 2) < 70) > 0.9

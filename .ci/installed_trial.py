@@ -1,0 +1,32 @@
+"""Run by an installed posecls, in a network namespace that holds nothing."""
+
+import socket
+from pathlib import Path
+
+from PIL import Image
+
+import posecls
+from posecls.demo import DRAWN, draw_demo
+from posecls.media.video import Video
+
+assert "site-packages" in posecls.__file__
+assert [name for _, name in socket.if_nameindex() if name.startswith(("eth", "en", "wl"))] == []
+
+draw_demo("demo.mp4")
+workout = posecls.classify("demo.mp4")
+assert {one.exercise: one.count for one in workout.sets} == DRAWN, workout
+posecls.show(workout, report="report.html")
+
+squats = workout.sets[0].reps
+moments = {rep.start: "bend_up" for rep in squats} | {rep.turn: "bend_down" for rep in squats}
+with Video.open(Path("demo.mp4")) as video:
+    for frame in video.frames():
+        if label := moments.get(frame.time):
+            Path("data", label).mkdir(parents=True, exist_ok=True)
+            Image.fromarray(frame.picture.resized(frame.picture.size)).save(f"data/{label}/{frame.number}.png")
+posecls.bootstrap("data")
+own = posecls.classify("demo.mp4", samples="pose_samples")
+assert [(one.exercise, one.count) for one in own.sets] == [("bend", DRAWN["squat"])], own
+
+assert "libGL" not in Path("/proc/self/maps").read_text()
+print("counted, bootstrapped and counted again")
