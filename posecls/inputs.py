@@ -41,7 +41,8 @@ def kind_of(path: Path) -> Kind:
     if path.is_dir():
         if openpose_files(path):
             return "landmarks"
-        raise InputError(f"{path} is a folder with no video, photo or landmark file")
+        found = "give one file from it" if _inputs_in(path, None) else "it has no video, photo or landmark file"
+        raise InputError(f"{path} is a folder: {found}")
     check_file_size(path, 2**62)
     suffix = path.suffix.lower()
     if suffix in LANDMARK_SUFFIXES:
@@ -79,17 +80,25 @@ def _inputs_in(folder: Path, skipped: Path | None) -> list[Path]:
     for path in entries:
         if path.is_dir():
             found += [] if path.is_symlink() or path.resolve() == skipped else _inputs_in(path, skipped)
-        elif path.suffix.lower() in VIDEO_SUFFIXES | PHOTO_SUFFIXES or _looks_like_landmarks(path):
+        elif path.suffix.lower() in VIDEO_SUFFIXES | PHOTO_SUFFIXES or (
+            looks_like_landmarks(path) and not _is_copy(path)
+        ):
             found.append(path)
     return found
 
 
-def _looks_like_landmarks(path: Path) -> bool:
+def looks_like_landmarks(path: Path) -> bool:
     """Folders also hold label sheets, notes and our own summaries, which are not inputs."""
     if path.suffix.lower() not in LANDMARK_SUFFIXES or not path.is_file():
         return False
     with path.open("rb") as file:
         return bool(re.search(rb"(?i)NUMPY|left.shoulder.x|^\W{0,3}\[\s*\[\s*\[", file.read(8192)))
+
+
+def _is_copy(landmarks: Path) -> bool:
+    """a.mp4.csv beside a.mp4 is the same recording, and must not be counted twice."""
+    source = landmarks.with_suffix("")
+    return bool(source.suffix) and source.is_file()
 
 
 @dataclass(frozen=True)
@@ -105,8 +114,8 @@ class Reader:
     def __post_init__(self) -> None:
         if self.fps is not None and not 0.1 <= self.fps <= 10_000:
             raise InputError(f"the frame rate must be from 0.1 to 10,000, not {self.fps}")
-        if self.size is not None and not 1 <= min(self.size) <= max(self.size) <= 100_000:
-            raise InputError(f"the frame's sides must be from 1 to 100,000 pixels, not {self.size}")
+        if self.size is not None and (np.shape(self.size) != (2,) or not 1 <= min(self.size) <= max(self.size) <= 1e5):
+            raise InputError(f"size must be (width, height), each from 1 to 100,000 pixels, not {self.size!r}")
 
     def read(self, path: Path, progress: Progress | None = None) -> tuple[Kind, Poses]:
         kind = kind_of(path)

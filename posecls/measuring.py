@@ -73,6 +73,8 @@ def measure_with(
     people = [select_person(poses, one, joined=person is None) for one in numbers]
     sets = {name: load_library(built_in)[0] for name, built_in in STANCE_SETS.items()}
     notes = _gaps(poses)
+    if poses.found.any() and np.isnan(shoulder_scale(people[0])).all():
+        notes.append("The person is side-on, so nothing was measured in shoulder widths.")
     with one_core_arithmetic():
         measured = [
             measure_body(one, sets, _resting_angle(path, one, parts), as_given=kind == "landmarks") for one in people

@@ -35,18 +35,30 @@ def only_rows(poses: Poses, wanted: Array) -> Poses:
 
 
 def select_person(poses: Poses, person: int, *, joined: bool = False) -> Poses:
-    """One row a frame. If `joined`, gaps are filled by numbers that are hardly ever in view with this one.
+    """One row a frame. If `joined`, gaps are filled by numbers that are hardly ever in view with this one."""
+    kept = only_rows(poses, _joined_rows(poses, person) if joined else (poses.person == person) & poses.found)
+    return replace(kept, person=np.full(len(kept), person))
 
-    After a cut or a long absence, the same person may have been given a new number.
-    """
-    rows = (poses.person == person) & poses.found
-    for other in poses.people if joined else []:
-        theirs = (poses.person == other) & poses.found
+
+def distinct_people(poses: Poses) -> list[int]:
+    """The most prominent number of each person. After a cut or a long absence, someone may have got a new one."""
+    people, joined = [], set()
+    for person in sorted(poses.people, key=lambda one: -prominence(poses, one)):
+        if person not in joined:
+            people.append(person)
+            joined |= set(poses.person[_joined_rows(poses, person)].tolist())
+    return people
+
+
+def _joined_rows(poses: Poses, person: int) -> Array:
+    found = poses.found
+    rows = (poses.person == person) & found
+    for other in poses.people:
+        theirs = (poses.person == other) & found
         together = np.isin(poses.frame, poses.frame[rows]) & theirs
         if together.sum() <= TOGETHER_SHARE * min(theirs.sum(), rows.sum()):
             rows |= theirs & ~together
-    kept = only_rows(poses, rows)
-    return replace(kept, person=np.full(len(kept), person))
+    return rows
 
 
 def pick_person(name: object, poses: Poses, person: int | None) -> int:
@@ -55,7 +67,7 @@ def pick_person(name: object, poses: Poses, person: int | None) -> int:
     if person is None:
         return max(people, key=lambda one: prominence(poses, one), default=0)
     if person not in people:
-        known = f"it has {', '.join(map(str, people))}" if people else "no one was found"
+        known = f"the numbers in it are {', '.join(map(str, people))}" if people else "no one was found"
         raise InputError(f"{name} has no person {person}; {known}")
     return person
 

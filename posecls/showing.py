@@ -33,6 +33,8 @@ def show(
 ) -> None:
     """Write the outputs that are named. The input is decoded once for the video and the report together."""
     source = Path(workout.input)
+    if not isinstance(workout, Workout):
+        raise InputError(f"{source} is a photo: a video, plot, report or table of frames needs a recording")
     with as_input_error():
         check_outputs([video, plot, report, frames], [source])
         if video and not _is_video(workout.input):

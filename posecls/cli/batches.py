@@ -17,13 +17,13 @@ from posecls.jobs import OutputNames
 LOG_SECONDS = 15  # between lines of progress where there is no terminal to draw a bar on
 
 
-def output_names(target: Path, inputs: Sequence[str], names: Sequence[str], suffix: str) -> OutputNames:
-    """One input gets the file that is named; several, or a folder of them, get a folder."""
-    if not (target.is_dir() or len(names) > 1 or (list(names) != list(inputs) and not target.suffix)):
-        return OutputNames(target)
-    if target.suffix.lower() == ".csv" and not target.is_dir():
+def output_names(target: Path, names: Sequence[str], suffix: str) -> OutputNames:
+    """A name that ends in .csv is one input's file. Any other is a folder, which gets a file for each."""
+    if target.is_dir() or target.suffix.lower() != ".csv":
+        return OutputNames.for_inputs(target, names, suffix)
+    if len(names) > 1:
         raise click.UsageError(f"With several inputs, name a folder in place of {target}: it gets a CSV for each.")
-    return OutputNames.for_inputs(target, names, suffix)
+    return OutputNames(target)
 
 
 def results(

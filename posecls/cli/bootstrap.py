@@ -16,7 +16,7 @@ from posecls.cli.console import print_result, progress_bar, say
     metavar="CLASS/PHOTO",
     help="Leave out a photo whose skeleton is wrong. Remembered.",
 )
-@click.option("--mlkit", type=options.FILE, metavar="FILE.csv", help="Also write ML Kit's single CSV.")
+@click.option("--mlkit", type=options.TABLE, metavar="FILE.csv", help="Also write ML Kit's single CSV.")
 @options.as_json
 @options.jobs
 def bootstrap(

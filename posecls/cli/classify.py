@@ -5,7 +5,6 @@ import click
 
 from posecls.cli import options
 from posecls.cli.console import print_result, say
-from posecls.cli.options import FILE
 
 
 @click.command(short_help="Count a video's repetitions and holds, or label a photo.")
@@ -19,11 +18,13 @@ from posecls.cli.options import FILE
 @click.option("--exercise", metavar="NAME|any", help="Count only this one; any counts whatever repeats.")
 @options.person
 @options.as_json
-@click.option("--video", type=FILE, metavar="OUT.mp4", help="Write the clip with its skeleton and count.")
-@click.option("--plot", type=FILE, metavar="OUT.png", callback=options.picture_file, help="Plot the scores over time.")
-@click.option("--report", type=FILE, metavar="OUT.html", help="Write a page with the video and every repetition.")
-@click.option("--reps", type=FILE, metavar="FILE.csv", help="Write a row per repetition.")
-@click.option("--frames", type=FILE, metavar="FILE.csv", help="Write every frame's label and scores.")
+@click.option("--video", type=options.VIDEO, metavar="OUT.mp4", help="Write the clip with its skeleton and count.")
+@click.option("--plot", type=options.PICTURE, metavar="OUT.png", help="Plot the scores over time.")
+@click.option(
+    "--report", type=options.PAGE, metavar="OUT.html", help="Write a page with the video and every repetition."
+)
+@click.option("--reps", type=options.TABLE, metavar="FILE.csv", help="Write a row per repetition.")
+@click.option("--frames", type=options.TABLE, metavar="FILE.csv", help="Write every frame's label and scores.")
 @options.summary
 @click.option("--every-frame", is_flag=True, help="Find a pose in every frame, not only where the motion calls for it.")
 @options.reading
@@ -49,7 +50,6 @@ def classify(
     An INPUT is a video, a photo, a landmark file, a folder of them, "camera" (or camera:N), or a stream address.
     """
     from posecls.cli.batches import results
-    from posecls.errors import InputError
     from posecls.files import check_outputs
     from posecls.inputs import Reader, expand, is_live
     from posecls.jobs import ClassifyJob
@@ -57,7 +57,6 @@ def classify(
     from posecls.reports.result_tables import ResultTables
     from posecls.reports.text import describe_result
     from posecls.showing import show
-    from posecls.workout import Workout
 
     names = expand(inputs)
     shown: dict[str, Any] = {"video": video, "plot": plot, "report": report, "frames": frames}
@@ -86,10 +85,8 @@ def classify(
             found: Any = watch(name, job, as_json=as_json)
         else:
             found = job.classify(name, progress)
-        if isinstance(found, Workout):
+        if any(shown.values()):
             show(found, **shown, jobs=job.reader.jobs, progress=progress)
-        elif any(shown.values()):
-            raise InputError(f"{name} is a photo: --video, --plot, --report and --frames need a recording")
         return found.to_dict() | {"input": name}
 
     tables = ResultTables(keep_reps=bool(reps))

@@ -11,9 +11,8 @@ from posecls.cli.console import print_result, progress_bar
 @click.option("--test", metavar="OTHER", help="Score on these samples or photos.  [default: cross-validate]")
 @click.option(
     "--plot",
-    type=options.FILE,
+    type=options.PICTURE,
     metavar="OUT.png",
-    callback=options.picture_file,
     help="Draw the confusion matrix.",
 )
 @options.as_json

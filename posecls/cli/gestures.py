@@ -15,7 +15,7 @@ def gestures() -> None:
 
 @gestures.command(short_help="Draw each hand's path as one picture.")
 @click.argument("source", metavar="INPUT", type=Path)
-@click.option("-o", "--output", required=True, type=options.FILE, metavar="OUT.png", callback=options.picture_file)
+@click.option("-o", "--output", required=True, type=options.PICTURE, metavar="OUT.png")
 @options.reading
 def trace(source: Path, output: Path, **reading: Any) -> None:
     """Draw the paths of every person's hands: a colour a hand, light to dark with time."""
@@ -34,7 +34,9 @@ def trace(source: Path, output: Path, **reading: Any) -> None:
 
 @gestures.command(short_help="Learn gesture classes from a folder of clips per class.")
 @click.argument("folder", metavar="DIR", type=Path)
-@click.option("-o", "--output", type=options.FILE, default="gestures.json", show_default=True, metavar="FILE")
+@click.option(
+    "-o", "--output", type=options.Output(".json"), default="gestures.json", show_default=True, metavar="FILE"
+)
 @options.reading
 def learn(folder: Path, output: Path, **reading: Any) -> None:
     """Learn from DIR, which has a folder per class of short clips or landmark files, one gesture in each."""

@@ -13,7 +13,7 @@ from posecls.cli.console import print_result
     "-o",
     "--output",
     required=True,
-    type=click.Path(path_type=Path),
+    type=options.LANDMARKS_OR_FOLDER,
     help="The CSV, or a folder for several inputs.",
 )
 @click.option("--format", "layout", type=click.Choice(["posecls", "deeplabcut"]), default="posecls", show_default=True)
@@ -46,7 +46,7 @@ def landmarks(
     from posecls.reports.text import printable
 
     names = expand(inputs, skipped=output)
-    outputs = output_names(output, inputs, names, ".csv")
+    outputs = output_names(output, names, ".csv")
     check_outputs([summary, *(outputs.of(name, Path.cwd()) for name in names)], names)
     job = LandmarksJob(Reader(**reading), person, outputs, layout == "deeplabcut")
 

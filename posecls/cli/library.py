@@ -7,7 +7,7 @@ from posecls.cli import options
 
 @click.command(short_help="List the known exercises and poses, and draw them.")
 @click.argument("sources", nargs=-1, metavar="[SAMPLES]...")
-@click.option("--draw", type=options.FILE, metavar="OUT.png", callback=options.picture_file, help="Draw every pose.")
+@click.option("--draw", type=options.PICTURE, metavar="OUT.png", help="Draw every pose.")
 @click.option("--variants", is_flag=True, help="Draw each variant too.")
 def library(sources: tuple[str, ...], draw: Path | None, variants: bool) -> None:
     """List what classify knows by default, or what SAMPLES hold: built-in sets, folders, CSVs or pose files."""

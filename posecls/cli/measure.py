@@ -6,7 +6,6 @@ import click
 
 from posecls.cli import options
 from posecls.cli.console import print_result, say
-from posecls.cli.options import FILE
 
 
 def _neutral(_context: click.Context, _option: click.Parameter, value: str | None) -> Path | tuple[float, float] | None:
@@ -32,14 +31,14 @@ def _neutral(_context: click.Context, _option: click.Parameter, value: str | Non
 @options.as_json
 @click.option(
     "--series",
-    type=click.Path(path_type=Path),
+    type=options.TABLE_OR_FOLDER,
     metavar="FILE.csv",
     help="Write a row per frame. A folder, for several inputs.",
 )
+@click.option("--plot", type=options.PICTURE, metavar="OUT.png", help="Plot the measures over time.")
 @click.option(
-    "--plot", type=FILE, metavar="OUT.png", callback=options.picture_file, help="Plot the measures over time."
+    "--report", type=options.PAGE, metavar="OUT.html", help="Write a page with the video, measures and plots."
 )
-@click.option("--report", type=FILE, metavar="OUT.html", help="Write a page with the video, measures and plots.")
 @options.summary
 @options.reading
 @options.scheduler
@@ -73,7 +72,7 @@ def measure(
     names = expand(inputs, skipped=series)
     if (plot or report) and (len(names) > 1 or scheduler):
         raise click.UsageError("--plot and --report each take a single input, on this machine.")
-    tables = output_names(series, inputs, names, ".measures.csv") if series else None
+    tables = output_names(series, names, ".measures.csv") if series else None
     written = [summary, plot, report, *(tables.of(name, Path.cwd()) for name in names if tables)]
     check_outputs(written, [*names, neutral] if isinstance(neutral, Path) else names)
     job = MeasureJob(Reader(True, **reading), person, Parts(face, hands, voice, neutral), tables, plot, report)

@@ -1,7 +1,9 @@
 """Options that several commands share."""
 
 import math
+import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -33,18 +35,54 @@ def _number(_context: click.Context, _option: click.Parameter, value: float | No
     return value
 
 
-def picture_file(_context: click.Context, _option: click.Parameter, value: Path | None) -> Path | None:
-    """Checked before the work, not after it."""
-    if value and value.suffix.lower() not in (".png", ".jpg", ".jpeg"):
-        raise click.BadParameter("the name must end in .png or .jpg")
-    return value
+class Output(click.ParamType):
+    """A file to write. A forgotten name, as in `--summary *.mp4`, must not cost the user the first of their files."""
 
+    name = "file"
+
+    def __init__(self, *suffixes: str, is_precious: Callable[[Path], bool] | None = None) -> None:
+        self._suffixes = suffixes
+        self._is_precious = is_precious
+
+    def convert(self, value: Any, option: click.Parameter | None, context: click.Context | None) -> Path:
+        path = Path(value)
+        if "" in self._suffixes and (path.is_dir() or str(value).endswith(("/", os.sep))):
+            return path
+        if path.suffix.lower() not in self._suffixes or path.is_dir():
+            self.fail(
+                f"{value} is not a file name that ends in {' or '.join(filter(None, self._suffixes))}", option, context
+            )
+        if self._is_precious and path.is_file() and self._is_precious(path):
+            self.fail(
+                f"{value} exists, and is not an earlier output of this kind: choose another name", option, context
+            )
+        return path
+
+
+def _holds_landmarks(path: Path) -> bool:
+    from posecls.inputs import looks_like_landmarks
+
+    return looks_like_landmarks(path)
+
+
+def _is_a_recording(path: Path) -> bool:
+    from posecls.media.writer import is_someone_elses_video
+
+    return is_someone_elses_video(path)
+
+
+PICTURE = Output(".png", ".jpg", ".jpeg")
+PAGE = Output(".html", ".htm")
+VIDEO = Output(".mp4", ".m4v", is_precious=_is_a_recording)
+TABLE = Output(".csv", is_precious=_holds_landmarks)
+TABLE_OR_FOLDER = Output(".csv", "", is_precious=_holds_landmarks)
+LANDMARKS_OR_FOLDER = Output(".csv", "")
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object per input, one per line.")
 jobs = click.option("--jobs", type=click.IntRange(1), metavar="N", help="Use at most N cores.  [default: all]")
 person = click.option("--person", metavar="N|all", callback=_person, help="Whom to follow.  [default: the main person]")
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster that shares the files.")
-summary = click.option("--summary", type=FILE, metavar="FILE.csv", help="Write a row per input.")
+summary = click.option("--summary", type=TABLE, metavar="FILE.csv", help="Write a row per input.")
 
 
 def reading(command: Any) -> Any:

@@ -13,7 +13,7 @@ Colour = tuple[int, int, int]
 WALL, GROUND = (226, 232, 238), (186, 176, 160)
 SKIN, HAIR, SHOE, FEATURE = (224, 172, 138), (66, 44, 32), (40, 40, 46), (60, 36, 34)
 SHIRT, TROUSERS = (206, 72, 62), (48, 70, 122)
-HORIZON = 0.8  # of the height
+HORIZON = 0.76  # of the height
 HEAD_RADIUS = 0.22  # torso lengths
 _FRACTION_BITS = 4  # OpenCV draws between pixels when given fixed-point coordinates
 

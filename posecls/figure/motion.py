@@ -15,7 +15,7 @@ from posecls.skeleton import ANKLES, HIPS, LIMB_JOINTS, WRISTS
 Angles = dict[str, float]
 STANDING: Angles = {name: (low + high) / 2 for name, (low, high) in every_range({}).items()}
 SOLE = 0.1  # torso lengths from an ankle or wrist down to the floor
-FLOOR = 0.92  # of the frame's height
+FLOOR = 0.87  # of the frame's height
 
 
 def torso_pixels(size: tuple[int, int]) -> float:

@@ -61,6 +61,8 @@ def read_landmark_csv(path: Path) -> Poses:
 def _header(path: Path, rows: Iterator[tuple[int, list[str]]]) -> list[str]:
     for _, (_, cells) in zip(range(_ROWS_BEFORE_HEADER), rows, strict=False):
         names = [column_name(cell).replace("_confidence", "_visibility") for cell in cells]
+        if names[0] == "scorer":
+            raise InputError(f"{path} is in DeepLabCut's layout, which posecls writes but does not read")
         missing = [name for name in _NEEDED if name not in names]
         if not missing:
             if twice := [name for name in _COLUMNS if names.count(name) > 1]:

@@ -11,7 +11,11 @@ from posecls.formats.keypoint_json import read_movenet, read_openpose
 from posecls.formats.landmark_csv import read_landmark_csv
 from posecls.limits import MAX_LANDMARK_FILE_BYTES, check_file_size
 from posecls.poses import Poses, span
+from posecls.skeleton import HIPS
 
+PLAUSIBLE_FPS = (0.5, 2000)  # beyond these, the times are in another unit
+MIN_FRAMES_TO_JUDGE = 10
+HIP_CENTRED = 0.02  # of the body's reach, from the origin
 UNIT_EXTENT = 3.0  # a body smaller than this is not in pixels
 
 
@@ -25,6 +29,20 @@ def read_landmarks(path: Path, fps: float | None = None, size: tuple[int, int] |
         poses = read_movenet(path, size)
     else:
         poses = read_landmark_csv(path)
+    if poses.timed and poses.frame[-1] - poses.frame[0] >= MIN_FRAMES_TO_JUDGE:
+        rate = (poses.frame[-1] - poses.frame[0]) / (poses.time[-1] - poses.time[0])
+        if not PLAUSIBLE_FPS[0] <= rate <= PLAUSIBLE_FPS[1]:
+            if not fps:
+                raise InputError(
+                    f"{path} has {rate:.3g} frames a second: time is in seconds and timestamp in ms. Or give --fps"
+                )
+            poses = replace(poses, time=np.full(len(poses), np.nan))
+    hips = poses.points[poses.found][:, HIPS, :2]
+    if len(hips) and np.abs(hips.sum(axis=1)).max() < HIP_CENTRED * np.abs(poses.points[poses.found][:, :, :2]).max():
+        raise InputError(
+            f"{path} is centred on the hips, like MediaPipe's world landmarks, and so hides how the body moves: "
+            "give the landmarks in the picture"
+        )
     if fps and not poses.timed:
         poses = replace(poses, time=poses.frame / fps, seconds=span(poses.frame / fps))
     size = poses.size or size

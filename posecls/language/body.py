@@ -11,6 +11,7 @@ from posecls.language.measures import PersonMeasures, mean_of
 from posecls.language.shoulders import DROPPED, LEVEL, RAISED, shoulder_angle, shoulder_states
 from posecls.poses import Array, Poses
 from posecls.recognition.cleaning import clean
+from posecls.recognition.height import trunk_vectors
 from posecls.recognition.labels import label_rows
 from posecls.recognition.recogniser import Recogniser
 from posecls.recognition.scene import Scene
@@ -19,6 +20,7 @@ from posecls.skeleton import SHOULDERS, WRISTS, both
 
 FILE_SEEN = 0.15  # other models' confidence runs lower than BlazePose's visibility
 WRIST_GUESSED = 0.1  # visibility: behind a lectern a wrist is still well placed, but below this it is invented
+USUAL_WIDTH = 0.62  # of shoulders, in torso lengths
 ARM_SEEN = 0.2  # with neither elbow seen, the arms' pose is invented
 
 
@@ -32,24 +34,25 @@ def measure_body(
     scale = unknown if poses.stretched else movement.shoulder_scale(poses)
     moving = poses.timed and not poses.stretched and len(poses) > 1
 
-    def speed(*, from_the_neck: bool) -> Array:
+    def speed(unit: Array, *, from_the_neck: bool) -> Array:
         if not moving:
             return np.column_stack([unknown, unknown])
         return movement.wrist_speed(
-            poses, from_the_neck=from_the_neck, hidden_below=FILE_SEEN if as_given else movement.SEEN
+            poses, unit, from_the_neck=from_the_neck, hidden_below=FILE_SEEN if as_given else movement.SEEN
         )
 
     # BlazePose's jitter would count as gesture, so a video's steps are taken from the steadied speed.
     steps = movement.wrist_steps(poses)
     if not as_given:
-        steps = speed(from_the_neck=False) * (scale * np.diff(poses.time, prepend=np.nan))[:, None]
+        unit = np.where(np.isnan(scale), USUAL_WIDTH * _median_torso(poses), scale)
+        steps = speed(unit, from_the_neck=False) * (unit * np.diff(poses.time, prepend=np.nan))[:, None]
     height = movement.wrist_height(poses)
     if not as_given:
         height[~(clean(poses).visibility[:, WRISTS].max(axis=1) >= WRIST_GUESSED)] = np.nan
     for name, values in {
         "gesticulation": steps / longer_side,
         "posture": height / longer_side,
-        "gesticulation_shoulders_per_second": speed(from_the_neck=True),
+        "gesticulation_shoulders_per_second": speed(scale, from_the_neck=True),
         "posture_shoulders": height / scale,
     }.items():
         measured.summary[name] = mean_of(values)
@@ -64,6 +67,11 @@ def measure_body(
     measured.summary["resting_shoulder_angle"] = None if np.isnan(resting_angle) else resting_angle
     measured.add_labels("shoulders", shoulder_states(angle, resting_angle), [LEVEL, RAISED, DROPPED])
     return measured
+
+
+def _median_torso(poses: Poses) -> float:
+    lengths = np.linalg.norm(trunk_vectors(poses.points[poses.found]), axis=1)
+    return float(np.median(lengths)) if len(lengths) else np.nan
 
 
 def _steadied(poses: Poses, values: Array) -> Array:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from posecls.poses import Array, Poses
+from posecls.recognition.height import trunk_vectors
 from posecls.skeleton import SHOULDERS, WRISTS
 
 SEEN = 0.5  # visibility; a wrist below it is hidden, and its place a guess
@@ -14,6 +15,7 @@ SPEED_STEP = 0.16  # seconds over which speed is taken, whatever the frame rate
 CUT_JUMP = 0.35  # shoulder widths between two frames, beyond what a body could move
 CUT_ZOOM = 1.3
 FASTEST_BODY = 2.5  # shoulder widths a second
+SIDE_ON = 0.3  # torso lengths; shoulders that face the camera are about twice as wide
 MAX_GAP_SECONDS = 0.5
 
 
@@ -42,22 +44,29 @@ def shots(poses: Poses) -> list[Array]:
 
 
 def shoulder_scale(poses: Poses) -> Array:
-    """(n,) the shoulders' width in each row's shot. A high percentile, since turning only narrows them."""
+    """(n,) the shoulders' width in each row's shot. A high percentile, since turning only narrows them.
+
+    NaN for someone side-on, whose shoulders are no measure.
+    """
+    torso = np.linalg.norm(trunk_vectors(poses.points)[:, :2], axis=1)
     scale, width = np.full(len(poses), np.nan), _shoulder_width(poses)
     for rows in shots(poses):
-        scale[rows] = np.percentile(width[rows], 75)
+        widest = np.percentile(width[rows], 75)
+        scale[rows] = widest if widest >= SIDE_ON * np.median(torso[rows]) else np.nan
     return scale
 
 
-def wrist_speed(poses: Poses, *, from_the_neck: bool, hidden_below: float = SEEN) -> Array:
-    """(n, 2) shoulder widths a second, free of jitter and cuts. A hidden wrist is taken to be at rest.
+def wrist_speed(poses: Poses, scale: Array, *, from_the_neck: bool, hidden_below: float = SEEN) -> Array:
+    """(n, 2) in `scale` a second, free of jitter and cuts. A hidden wrist is taken to be at rest.
 
     NaN for a shot that shows neither.
     """
-    speeds, scale = np.full((len(poses), 2), np.nan), shoulder_scale(poses)
-    for rows in (rows for rows in shots(poses) if len(rows) > 1):
+    speeds = np.full((len(poses), 2), np.nan)
+    for rows in (rows for rows in shots(poses) if len(rows) > 1 and scale[rows[0]] > 0):
         time, points = poses.time[rows], poses.points[rows, :, :2].astype(float)
-        wrists = (points[:, WRISTS] - from_the_neck * points[:, SHOULDERS].mean(axis=1, keepdims=True)) / scale[rows[0]]
+        wrists = (points[:, WRISTS] - from_the_neck * points[:, SHOULDERS].mean(axis=1, keepdims=True)) / np.median(
+            scale[rows]
+        )
         seen = hidden_below <= poses.visibility[rows][:, WRISTS].T
         for side in range(2 if seen.sum(axis=1).max() > 1 else 0):
             speeds[rows, side] = _speed(time, wrists[:, side], seen[side]) if seen[side].sum() > 1 else 0.0

@@ -11,12 +11,15 @@ import av
 import cv2
 from av.container import OutputContainer
 
+from posecls.errors import InputError
 from posecls.files import PathLike, written_whole
+from posecls.media.container import open_file
 from posecls.media.sound import has_sound, sound_frames
 from posecls.poses import Array
 
 TIME_BASE = Fraction(1, 90_000)  # divides every common frame rate
 ENCODER_OPTIONS = {"preset": "superfast", "crf": "23"}
+SIGNATURE = "made by posecls"
 SOUND_RATE = 48_000
 _BT601, _LIMITED_RANGE = 6, 1  # FFmpeg's numbers for what OpenCV's conversion yields
 
@@ -33,6 +36,7 @@ def video_writer(
         written_whole(path) as scratch,
         av.open(f"file:{scratch}", "w", "mp4", options={"movflags": "faststart"}) as output,
     ):
+        output.metadata["comment"] = SIGNATURE
         stream = output.add_stream("libx264", Fraction(fps).limit_denominator(1001), options=ENCODER_OPTIONS)
         assert isinstance(stream, av.VideoStream)
         stream.width, stream.height = size
@@ -57,6 +61,14 @@ def video_writer(
         yield add
         output.mux(stream.encode(None))
         output.mux([] if waiting is None else [waiting, *sounds])
+
+
+def is_someone_elses_video(path: Path) -> bool:
+    try:
+        with open_file(path) as container:
+            return container.metadata.get("comment") != SIGNATURE
+    except InputError:
+        return False
 
 
 def _sound_packets(output: OutputContainer, source: Path, first_time: float) -> Iterator[av.Packet]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from posecls.errors import UnknownExerciseError
-from posecls.people import Person, pick_person, prominence, select_person
+from posecls.people import Person, distinct_people, pick_person, prominence, select_person
 from posecls.poses import Poses
 from posecls.recognition.advice import NO_PERSON, advise
 from posecls.recognition.cleaning import clean
@@ -45,6 +45,7 @@ class Analyser:
         """By default for the person who does most; else for the one numbered, or for "all"."""
         people = poses.people
         numbers = [pick_person(name, poses, person)] if isinstance(person, int) else people
+        numbers = distinct_people(poses) if person is None else numbers
         if not people:
             return Workout(name, poses.seconds, (), (), NO_PERSON, poses.cut_off)
         found = [self.findings(select_person(poses, one, joined=person is None)) for one in numbers]

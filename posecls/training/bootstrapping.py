@@ -18,7 +18,7 @@ from posecls.library import USER_FOLDER, WAIST_UP_FILE
 from posecls.reports.contact_sheet import review_sheets
 from posecls.samples import Samples
 from posecls.training.output_folder import OutputFolder
-from posecls.training.photo_folder import NO_POSE, UNREADABLE, Photo, find_poses, list_photos
+from posecls.training.photo_folder import NO_POSE, REVIEW_FOLDER, UNREADABLE, Photo, find_poses, list_photos
 from posecls.training.sorting import (
     DUPLICATE,
     KEEP,
@@ -35,7 +35,6 @@ from posecls.training.sorting import (
 if TYPE_CHECKING:
     import pandas as pd
 
-REVIEW_FOLDER = "review"
 _COLUMNS = {
     NO_POSE: "no_pose",
     UNREADABLE: "unreadable",

@@ -23,3 +23,7 @@ def recording_of(samples: Samples) -> Array:
     """A number for each sample, shared by the frames of one video."""
     keys = [f"video {video}" if (video := video_of(name)) else f"photo {row}" for row, name in enumerate(samples.names)]
     return np.unique(keys, return_inverse=True)[1]
+
+
+def is_taught(name: str) -> bool:
+    return bool(re.fullmatch(r"frame__.+__\d{7,}_v\d+", name))

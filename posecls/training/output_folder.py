@@ -13,6 +13,7 @@ from posecls.errors import InputError
 from posecls.files import written_whole
 from posecls.formats.sample_csv import read_sample_csv, write_sample_csv
 from posecls.samples import Samples
+from posecls.training.groups import is_taught
 from posecls.training.manifest import Manifest
 
 
@@ -27,6 +28,9 @@ class OutputFolder:
         """Refuse early if a class's CSV is someone else's file."""
         for name in (f"{label}.csv" for label in labels):
             if (self.folder / name).exists() and name not in self.manifest.rows:
+                if self._is_taught(name):
+                    self.manifest.rows[name] = []  # its rows are then carried over, like any that were added
+                    continue
                 raise InputError(
                     f"{self.folder / name} was not written by bootstrap: move it, or choose another folder with -o"
                 )
@@ -69,6 +73,12 @@ class OutputFolder:
         except InputError as error:
             raise InputError(f"{error}. It has changed since bootstrap wrote it: mend it or move it") from error
         return present[~np.isin(_marks(present), self.manifest.rows[name])]
+
+    def _is_taught(self, name: str) -> bool:
+        try:
+            return all(map(is_taught, read_sample_csv(self.folder / name).names))
+        except InputError:
+            return False
 
     def _is_ours(self, name: str) -> bool:
         path = self.folder / name

@@ -19,6 +19,7 @@ from posecls.poses import Array
 from posecls.recognition.cleaning import clean
 from posecls.samples import class_name
 
+REVIEW_FOLDER = "review"
 NO_POSE, UNREADABLE = "no_pose", "unreadable"
 Finding = Array | str  # (33, 4) landmarks with visibility, or why there are none
 
@@ -48,7 +49,7 @@ def list_photos(folder: Path, skipped: Path | None = None) -> list[Photo]:
     photos = [
         Photo(path, class_name(home.name), path.relative_to(folder).as_posix(), _digest(path))
         for home in class_folders(folder)
-        if not (skipped and home.resolve() == skipped.resolve())
+        if not (skipped and home.resolve() == skipped.resolve()) and not _is_sample_folder(home)
         for path in visible_files(home)
         if path.is_file() and (path.suffix.lower() in PHOTO_SUFFIXES or is_still_photo(path))
     ]
@@ -65,6 +66,11 @@ def list_photos(folder: Path, skipped: Path | None = None) -> list[Photo]:
     }:
         raise InputError(f"{folder} holds a split, not classes: name one part, such as {photos[-1].path.parents[1]}")
     return photos
+
+
+def _is_sample_folder(folder: Path) -> bool:
+    """Its review sheets are pictures of people too."""
+    return (folder / REVIEW_FOLDER).is_dir() and any(folder.glob("*.csv"))
 
 
 def _digest(path: Path) -> str:

@@ -28,6 +28,7 @@ from posecls.reports.lesson_sheet import lesson_sheet
 from posecls.samples import Samples, class_name
 from posecls.skeleton import LIMB_JOINTS
 from posecls.training.groups import video_of
+from posecls.training.photo_folder import REVIEW_FOLDER
 from posecls.training.widening import widen
 from posecls.workout import UNKNOWN
 
@@ -83,7 +84,7 @@ def teach(
             )
             picks += [Pick(path, label, poses[_spread(chosen)]) for label, chosen in rows.items()]
         files = {label: folder / f"{label}.csv" for label in sorted({pick.label for pick in picks})}
-        sheet = folder / "review" / f"{name}.taught.jpg"
+        sheet = folder / REVIEW_FOLDER / f"{name}.taught.jpg"
         check_outputs([*files.values(), sheet], paths)
         tables = {
             file: _merged(file, [_samples(pick) for pick in picks if pick.label == label])
@@ -100,7 +101,9 @@ def teach(
 
 
 def _learner(path: Path, reader: Reader, person: Person, *, hold: bool) -> Poses:
-    poses = reader.read(path)[1]
+    kind, poses = reader.read(path)
+    if kind == "photo":
+        raise InputError(f"{path} is a photo: teach takes clips, and bootstrap takes folders of photos")
     check_timed(path, poses)
     check_proportions(path, poses)
     if person is None and not hold and len(poses.people) > 1:

@@ -54,10 +54,21 @@ def test_exit_status(arguments, status):
 
 def test_an_output_never_overwrites_an_input(clip):
     shutil.copy(clip, "a.mp4")
-    os.link("a.mp4", "same.mp4")
-    for arguments in (["classify", "a.mp4", "--video", "./same.mp4"], ["landmarks", "a.mp4", "-o", "a.mp4"]):
-        assert "is also an input" in run(*arguments).stderr
+    os.link("a.mp4", "same.csv")
+    assert "is also an input" in run("landmarks", "a.mp4", "-o", "same.csv").stderr
+    for option in ("--summary", "--reps", "--frames", "--report", "--plot", "--video"):
+        assert run("classify", option, "a.mp4", clip).exit_code == 2
     assert Path("a.mp4").read_bytes() == clip.read_bytes()
+
+
+def test_a_rerun_replaces_its_own_outputs_but_no_landmarks(clip):
+    shutil.copy(clip, "a.mp4")
+    for _ in range(2):
+        assert run("classify", "a.mp4", "--video", "out/a.mp4", "--summary", "out/all.csv").exit_code == 0
+        assert run("landmarks", "a.mp4", "-o", "./").exit_code == 0
+    assert run("classify", "--summary", "a.mp4.csv", "a.mp4").exit_code == 2
+    shutil.rmtree("out")
+    assert [result["input"] for result in run_json("classify", ".")] == ["a.mp4"]
 
 
 def test_library_lists_and_draws():
@@ -111,7 +122,7 @@ def test_a_stopped_run_leaves_nothing_that_looks_whole(stop):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="POSIX limits")
-@pytest.mark.parametrize("arguments", [["landmarks", "-o", "out"], ["classify", "--video", "out"]])
+@pytest.mark.parametrize("arguments", [["landmarks", "-o", "out.csv"], ["classify", "--video", "out.mp4"]])
 def test_a_full_disk_leaves_nothing(clip, arguments):
     import resource
 

@@ -91,7 +91,7 @@ def test_two_people_get_a_count_each():
     assert counted(path) == [("squat", 3)]
     assert counted(path, person=0) == [("curl", 2)]
     assert posecls.landmarks(path).people == [1]
-    with pytest.raises(posecls.InputError, match="no person 5; it has 0, 1"):
+    with pytest.raises(posecls.InputError, match=r"no person 5; .* 0, 1"):
         counted(path, person=5)
 
 

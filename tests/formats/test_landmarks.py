@@ -90,6 +90,19 @@ def test_unit_coordinates_are_never_misread():
     np.testing.assert_allclose(posecls.landmarks("a.npy", size=SIZE).points, POSES.points, atol=1e-2)
 
 
+def test_hip_centred_landmarks_are_refused():
+    np.save("a.npy", (POSES.points - POSES.points[:, 23:25].mean(axis=1, keepdims=True)) / 200)
+    with pytest.raises(InputError, match="centred on the hips"):
+        counted("a.npy", fps=15, size=SIZE)
+
+
+def test_times_in_another_unit_are_not_believed():
+    write_landmark_csv("a.csv", replace(POSES, time=POSES.time * 1000))
+    with pytest.raises(InputError, match="time is in seconds"):
+        counted("a.csv")
+    assert counted("a.csv", fps=15) == RIGHT
+
+
 def test_a_pickle_is_not_loaded():
     np.save("a.npy", np.array([{"a": 1}], object))
     with pytest.raises(InputError, match="array of numbers"):

@@ -67,6 +67,12 @@ def test_what_needs_an_unknown_rate_or_size_is_null():
     assert posecls.measure("unit.npy", fps=30).to_dict()["posture_shoulders"] is None
 
 
+def test_side_on_shoulders_are_no_measure():
+    result = measured(film(Motion().wait(2), around=90))
+    assert result["posture"] < 0 and result["posture_shoulders"] is None
+    assert "side-on" in result["notes"][0]
+
+
 def waist_up(motion):
     poses = film(motion, around=15)
     poses.points[:, 25:] += np.random.default_rng(0).normal(0, 60, (len(poses), 8, 3))
@@ -126,7 +132,7 @@ def test_every_output(clip):
     series = pd.read_csv("a.csv")
     assert series["frame"].tolist() == list(range(38))
     assert series["gesticulation"].mean() == pytest.approx(pd.read_csv("all.csv")["gesticulation"][0], rel=1e-3)
-    assert Image.open("a.png").height > 400
+    assert Image.open("a.png").width > 1000
     assert Path("a.html").read_text("utf-8").count("data:image/png") == 2
 
 

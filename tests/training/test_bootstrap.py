@@ -107,6 +107,14 @@ def test_what_it_did_not_write_survives():
     assert all(path.read_bytes() == content for path, content in edited.items() if path.suffix == ".jpg")
 
 
+def test_taught_rows_stay_and_the_output_is_no_class(clip):
+    posecls.teach("squat", clip, "data/pose_samples")
+    taught = len(load_samples("data/pose_samples"))
+    bootstrap("data", "data/pose_samples")
+    assert len(load_samples("data/pose_samples")) == taught + 16
+    assert posecls.evaluate("data").classes == ["squat_down", "squat_up"]
+
+
 def test_it_refuses_to_take_over():
     Path("out").mkdir()
     Path("out/squat_up.csv").write_text("mine")
