@@ -17,8 +17,9 @@ from posecls.people import Person
 from posecls.poses import Array, Poses, span
 from posecls.recognition.analysis import Analyser
 from posecls.recognition.cleaning import clean
-from posecls.recognition.findings import ANY, choose_groups, find_any, measure_group
+from posecls.recognition.findings import ANY, all_candidates, find_any, measure_group
 from posecls.recognition.scene import Scene
+from posecls.recognition.sets import choose_sets
 from posecls.workout import ExerciseSet, Rep, Workout
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 WINDOW_SECONDS = 30.0  # three of the slowest repetitions
 LOOK_SECONDS = 0.06  # between two looks at the window; a faster source gains nothing from more
 HANDOVER_SECONDS = 1.5  # by default, someone else is counted only once the first person has been gone this long
+STEADY_NAME_BONUS = 0.08  # in fit, so that a close call does not rename a set in mid-run
 ROWS_PER_BLOCK = 512
 
 
@@ -50,8 +52,18 @@ class _Watched:
     window: Poses
     scenes: list[Scene] = field(default_factory=list)
     last_look: float = -math.inf
+    exercise: str = ""
+    in_a_row: int = 0
     last_rep: Rep = field(default_factory=lambda: Rep(-math.inf, -math.inf, -math.inf))
     counts: Counter[str] = field(default_factory=Counter)
+
+    def add(self, one: ExerciseSet, rep: Rep) -> None:
+        """A set that turns out to be another exercise takes its count along."""
+        self.in_a_row *= one.start < self.last_rep.turn
+        self.counts[self.exercise] -= self.in_a_row
+        self.in_a_row += 1
+        self.counts[one.exercise] += self.in_a_row
+        self.exercise, self.last_rep = one.exercise, rep
 
 
 class LiveCounter:
@@ -108,8 +120,8 @@ class LiveCounter:
             for rep in one.reps:
                 # Read as another exercise, the same movement starts at the turn that was just counted.
                 if rep.turn > watched.last_rep.end and rep.start > (watched.last_rep.turn + watched.last_rep.end) / 2:
-                    self._counted, watched.last_rep = person, rep
-                    watched.counts[one.exercise] += 1
+                    self._counted = person
+                    watched.add(one, rep)
                     yield RepEvent(one.exercise, person, watched.counts[one.exercise], self._time, rep)
 
     def _is_counted(self, person: int) -> bool:
@@ -124,7 +136,11 @@ class LiveCounter:
             return find_any(watched.window).sets
         seen, library = clean(watched.window), self._analyser.library
         watched.scenes = [Scene(seen, recogniser, last) for recogniser, last in zip_longest(library, watched.scenes)]
-        groups = choose_groups(watched.scenes, self._analyser.exercise, ongoing=True)
+        candidates = [
+            one._replace(fit=one.fit + STEADY_NAME_BONUS) if one.exercise.name == watched.exercise else one
+            for one in all_candidates(watched.scenes, self._analyser.exercise)
+        ]
+        groups = choose_sets(candidates, ongoing=True)
         return [measure_group(group) for group in groups if group[-1].start >= watched.last_rep.turn]
 
 

@@ -12,10 +12,11 @@ from posecls.workout import Rep
 
 OUT_SHARE = 0.45  # of the set's range: a smaller excursion is a fidget, not a shallow repetition
 BACK_SHARE = 0.65  # of the way back, in score; with the smoother's lag that is about three quarters in pose
+CUT_OFF_SHARE = 0.75  # the same for the last frame of a recording, whose score has no lag
 REST_SHARE = 0.12  # within this share of an extreme, the body is at it
 DRIFT_SHARE = 0.35  # of a swing: the most by which a start is taken to have drifted
 MAX_GAP_SECONDS = 1.5  # a longer loss of the person may hide anything, so the movement under way is dropped
-MIN_RANGE = 0.12  # phase; a poorly seen sit-up moves it this much, someone keeping still far less
+MIN_RANGE = 0.1  # phase; a poorly seen sit-up moves it this much, someone keeping still far less
 NEARBY_SWINGS = 6  # on each side, from which a set's range is taken
 
 
@@ -83,9 +84,8 @@ def find_swings(time: Array, score: Array, min_range: float = MIN_RANGE) -> list
 def _count_stretch(time: Array, score: Array, min_range: float) -> list[Swing]:
     counter = RepCounter()
     reps = []
-    for moment, value, counter.score_range in zip(
-        time.tolist(), score.tolist(), _set_range(score, min_range).tolist(), strict=True
-    ):
+    ranges = _set_range(score, min_range)
+    for moment, value, counter.score_range in zip(time.tolist(), score.tolist(), ranges.tolist(), strict=True):
         if rep := counter.update(moment, value):
             reps.append(np.searchsorted(time, (rep.start, rep.turn, rep.end)).tolist())
     swings: list[Swing] = []
@@ -94,6 +94,9 @@ def _count_stretch(time: Array, score: Array, min_range: float) -> list[Swing]:
         limit = reps[index + 1][0] if index + 1 < len(reps) else len(score)
         limit = min(limit, int(np.searchsorted(time, time[counted] + max(time[turn] - time[start], 0.5))))
         after = counted + int(score[counted : limit + 1].argmin())
+        swing_size = min(score[turn] - score[start], ranges[counted])
+        if after == len(score) - 1 and score[turn] - score[after] < CUT_OFF_SHARE * swing_size:
+            break
         settled = score[after] + REST_SHARE * (score[turn] - score[after])
         end = counted + int((score[counted : after + 1] <= settled).argmax())
         # Shifting about before a set also moves the score a little; the descent proper begins later.

@@ -10,7 +10,7 @@ import numpy as np
 
 from posecls.poses import Array, Poses
 from posecls.recognition.any_movement import count_any
-from posecls.recognition.candidates import find_candidates
+from posecls.recognition.candidates import Candidate, find_candidates
 from posecls.recognition.cleaning import clean
 from posecls.recognition.form import measure_set
 from posecls.recognition.holds import find_holds
@@ -60,18 +60,15 @@ def find_known(poses: Poses, library: Sequence[Recogniser], exercise: str | None
     return upright
 
 
-def choose_groups(scenes: Sequence[Scene], exercise: str | None, *, ongoing: bool = False) -> list[Group]:
-    """The sets in these views of one person, as groups of candidates."""
-    return choose_sets(
-        [
-            candidate
-            for scene in scenes
-            for known in scene.recogniser.exercises
-            if exercise in (None, known.name)
-            for candidate in find_candidates(scene, known)
-        ],
-        ongoing=ongoing,
-    )
+def all_candidates(scenes: Sequence[Scene], exercise: str | None) -> list[Candidate]:
+    """From these views of one person, for the exercise named or else for all."""
+    return [
+        candidate
+        for scene in scenes
+        for known in scene.recogniser.exercises
+        if exercise in (None, known.name)
+        for candidate in find_candidates(scene, known)
+    ]
 
 
 def measure_group(group: Group) -> ExerciseSet:
@@ -82,7 +79,7 @@ def measure_group(group: Group) -> ExerciseSet:
 
 def _find(poses: Poses, seen: Poses, library: Sequence[Recogniser], exercise: str | None) -> Findings:
     scenes = [Scene(seen, recogniser) for recogniser in library]
-    groups = choose_groups(scenes, exercise)
+    groups = choose_sets(all_candidates(scenes, exercise))
     sets = [measure_group(group) for group in groups]
     holds = find_holds(scenes, [one for one in sets if one.count > 1], int(seen.person[0]))
     holds = [hold for hold in holds if exercise in (None, hold.pose)]

@@ -24,23 +24,31 @@ WHOLE_BODY_TRUST = 0.5
 def choose_sets(candidates: Sequence[Candidate], *, ongoing: bool = False) -> list[Group]:
     """Sets in time order. No movement is in two. If `ongoing`, a lone last movement may be a set's first."""
     chosen = _best_sequence([one for one in candidates if _gain(one) > 0])
+    groups = _completed(chosen, candidates)
+    repeated = {group[0].exercise.name for group in groups if len(group) > 1}
+    if not repeated:
+        return [group for group in groups if _whole_body_seen(group[0])]
+    beginning = groups[-1] if ongoing and _whole_body_seen(groups[-1][0]) else None
+    kept = [group for group in groups if group[0].exercise.name in repeated or group is beginning]
+    # A lone movement that was dropped may have stood where a set goes on.
+    return kept if len(kept) == len(chosen) else _completed(kept, candidates)
+
+
+def _completed(chosen: list[Group], candidates: Sequence[Candidate]) -> list[Group]:
+    """Each group with its true members, from the time that its neighbours leave free. Irregular ones go."""
+    by_start = sorted(candidates, key=lambda one: one.start)
+    starts = [one.start for one in by_start]
     groups: list[Group] = []
     for group, following in zip_longest(chosen, chosen[1:]):
         earliest = max(group[0].start - REST_SECONDS, groups[-1][-1].end if groups else -np.inf)
         latest = min(group[-1].end + REST_SECONDS, following[0].start if following else np.inf)
-        free = [one for one in candidates if earliest <= one.start + _slack(one) and one.end - _slack(one) <= latest]
+        near = by_start[bisect_right(starts, earliest - REST_SECONDS) : bisect_right(starts, latest)]
+        free = [one for one in near if earliest <= one.start + _slack(one) and one.end - _slack(one) <= latest]
         rivals = [one for one in free if one.exercise.name != group[0].exercise.name]
         found = members(group, [one for one in free if _kind(one) == _kind(group[0])], rivals)
         if found and is_regular(found):
             groups.append(found)
-    repeated = {group[0].exercise.name for group in groups if len(group) > 1}
-    lone_sets = groups if not repeated else groups[-1:] if ongoing else []
-    return [
-        group
-        for group in groups
-        if group[0].exercise.name in repeated
-        or (any(group is lone for lone in lone_sets) and _whole_body_seen(group[0]))
-    ]
+    return groups
 
 
 def _gain(candidate: Candidate) -> float:
