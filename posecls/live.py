@@ -29,6 +29,7 @@ WINDOW_SECONDS = 30.0  # three of the slowest repetitions
 LOOK_SECONDS = 0.06  # between two looks at the window; a faster source gains nothing from more
 HANDOVER_SECONDS = 1.5  # by default, someone else is counted only once the first person has been gone this long
 STEADY_NAME_BONUS = 0.08  # in fit, so that a close call does not rename a set in mid-run
+SETTLE_SECONDS = 0.25
 ROWS_PER_BLOCK = 512
 
 
@@ -54,8 +55,15 @@ class _Watched:
     last_look: float = -math.inf
     exercise: str = ""
     in_a_row: int = 0
+    proposed: tuple[str, float, float] = ("", 0.0, 0.0)  # a name, and when it was first and last proposed
     last_rep: Rep = field(default_factory=lambda: Rep(-math.inf, -math.inf, -math.inf))
     counts: Counter[str] = field(default_factory=Counter)
+
+    def is_settled(self, exercise: str, time: float) -> bool:
+        """A new name waits a moment: a like exercise's counter may only have been the first to fire."""
+        name, since, last = self.proposed
+        self.proposed = exercise, since if name == exercise and time - last <= SETTLE_SECONDS else time, time
+        return exercise == self.exercise or time - self.proposed[1] >= SETTLE_SECONDS
 
     def add(self, one: ExerciseSet, rep: Rep) -> None:
         """A set that turns out to be another exercise takes its count along."""
@@ -120,6 +128,8 @@ class LiveCounter:
             for rep in one.reps:
                 # Read as another exercise, the same movement starts at the turn that was just counted.
                 if rep.turn > watched.last_rep.end and rep.start > (watched.last_rep.turn + watched.last_rep.end) / 2:
+                    if not watched.is_settled(one.exercise, self._time):
+                        return
                     self._counted = person
                     watched.add(one, rep)
                     yield RepEvent(one.exercise, person, watched.counts[one.exercise], self._time, rep)

@@ -20,6 +20,7 @@ from posecls.skeleton import FROM_BODY_25, FROM_COCO_17, JOINTS
 OPENPOSE_SUFFIX = "_keypoints.json"
 MOVENET_SQUARE = 1024  # pixels given to MoveNet's padded square when the frame's size is not known
 MAX_PEOPLE_PER_FRAME = 127  # OpenPose's own limit
+_BLOCK_BYTES = 2**20
 _DEPTH_STEPS = np.zeros(256, np.int8)
 _DEPTH_STEPS[list(b"[{")], _DEPTH_STEPS[list(b"]}")] = 1, -1
 
@@ -27,9 +28,12 @@ _DEPTH_STEPS[list(b"[{")], _DEPTH_STEPS[list(b"]}")] = 1, -1
 def read_json(path: Path) -> Any:
     check_file_size(path, MAX_JSON_FILE_BYTES)
     content = path.read_bytes()
-    steps = _DEPTH_STEPS[np.frombuffer(content, np.uint8)]
-    if np.cumsum(steps[steps != 0], dtype=np.int32).max(initial=0) > MAX_JSON_NESTING:
-        raise InputError(f"{path} is nested more than {MAX_JSON_NESTING} deep, above the limit")
+    depth = 0
+    for first in range(0, len(content), _BLOCK_BYTES):
+        steps = _DEPTH_STEPS[np.frombuffer(content[first : first + _BLOCK_BYTES], np.uint8)]
+        if depth + np.cumsum(steps[steps != 0]).max(initial=0) > MAX_JSON_NESTING:
+            raise InputError(f"{path} is nested more than {MAX_JSON_NESTING} deep, above the limit")
+        depth += int(steps.sum())
     try:
         return json.loads(content)
     except (ValueError, RecursionError) as error:

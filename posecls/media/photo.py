@@ -1,5 +1,6 @@
 """Upright RGB photos from files as cameras, phones and the web leave them."""
 
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ _QUARTER_TURNS = (5, 6, 7, 8)  # EXIF orientations that exchange width and heigh
 pillow_heif.register_heif_opener()
 ImageFile.LOAD_TRUNCATED_IMAGES = True  # a download that lacks its last rows still shows the person
 Image.MAX_IMAGE_PIXELS = MAX_PHOTO_PIXELS
+warnings.simplefilter("ignore", Image.DecompressionBombWarning)  # such a photo is refused, with its name
 
 
 def _open(path: Path) -> Image.Image:

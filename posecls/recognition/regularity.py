@@ -1,4 +1,4 @@
-"""Telling an exercise from gesturing and dancing, which pass through the same poses by chance."""
+"""Telling an exercise from walking, gesturing and dancing, which pass through the same poses by chance."""
 
 from collections.abc import Sequence
 from statistics import median
@@ -10,12 +10,15 @@ from posecls.recognition.neighbours import unit
 
 # Real sets wander about 0.25 and flailing about 0.7. Whole-body movements blur the landmarks, but are no gestures.
 MAX_WANDERING = (0.52, 0.85)
+MIN_UPRIGHT_FIT = 0.2  # steps are regular too, and many poor lunges must not add up to a set
 DETOUR_WEIGHT = 1.5  # brings the mean detour to the scale of the miss
 
 
 def is_regular(group: Sequence[Candidate]) -> bool:
-    limit = np.interp(median(one.whole_body for one in group), (0, 1), MAX_WANDERING)
-    return bool(median(map(_wandering, group)) <= limit)
+    whole_body = median(one.whole_body for one in group)
+    if not whole_body and median(one.fit for one in group) < MIN_UPRIGHT_FIT:
+        return False
+    return bool(median(map(_wandering, group)) <= np.interp(whole_body, (0, 1), MAX_WANDERING))
 
 
 def _wandering(candidate: Candidate) -> float:
