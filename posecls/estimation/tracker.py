@@ -73,6 +73,9 @@ class Tracker:
             watched = sorted({*watched, *self._in_view}, key=lambda track: (-track.last_seen, track.number))
             sightings: list[Sighting] = []
             for track in watched:
+                taken = any(track.region.offset(other.region) < REFRAME_OFFSET for other in sightings)
+                if track not in self._in_view and (taken or frame is not frames[0]):
+                    continue
                 looks = [self._look_for(track, frame, tried.get((frame.time, track)))]
                 if frame is frames[0] and (place := track.place_left_behind(frame.time)):
                     looks.append(search.confirm(frame.picture, place, search.SURE_CLARITY))
@@ -133,9 +136,10 @@ class Tracker:
         """Give each sighting to the person whom it fits best, or to a new one."""
         owners: dict[int, Track] = {}
         # With no one else about, a jump in place or look is a cut or a change of light, not another person.
-        alone = len(sightings) == len(self._tracks) == 1 and time - self._tracks[0].last_seen <= WAIT_SECONDS
+        recent = [track for track in self._tracks if time - track.last_seen <= WAIT_SECONDS]
+        alone = recent[0] if len(sightings) == len(recent) == 1 else None
         pairs = sorted(
-            (0.0 if alone else track.mismatch(sighting), index, track.number)
+            (0.0 if track is alone else track.mismatch(sighting), index, track.number)
             for (index, sighting), track in product(enumerate(sightings), self._tracks)
         )
         for mismatch, index, number in pairs:
