@@ -14,7 +14,7 @@ import numpy as np
 from posecls.cores import one_core_arithmetic
 from posecls.library import Sources, load_library
 from posecls.people import Person
-from posecls.poses import Array, Poses, span
+from posecls.poses import ROWS_PER_BLOCK, Array, Poses, span
 from posecls.recognition.analysis import Analyser
 from posecls.recognition.cleaning import clean
 from posecls.recognition.findings import ANY, all_candidates, find_any, measure_group
@@ -30,7 +30,6 @@ LOOK_SECONDS = 0.06  # between two looks at the window; a faster source gains no
 HANDOVER_SECONDS = 1.5  # by default, someone else is counted only once the first person has been gone this long
 STEADY_NAME_BONUS = 0.08  # in fit, so that a close call does not rename a set in mid-run
 SETTLE_SECONDS = 0.25
-ROWS_PER_BLOCK = 512
 
 
 @dataclass(frozen=True)

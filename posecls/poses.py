@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 Array = NDArray[Any]
 ROW_FIELDS = ("points", "visibility", "time", "frame", "person")
+ROWS_PER_BLOCK = 512  # rows are joined early, since an object a frame would outweigh its numbers
 JOINT_COLUMNS = [f"{joint}_{value}" for joint in JOINTS for value in ("x", "y", "z", "visibility")]
 
 

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import multiprocessing
 import signal
-from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from threading import Lock
-from typing import Any
 
-Job = Callable[[str], dict[str, Any]]
+from posecls.batch import Job, Result
 
 
 class Worker:
@@ -23,7 +21,7 @@ class Worker:
         self._stopped = False
         self._changing = Lock()
 
-    def run(self, name: str) -> dict[str, Any] | None:
+    def run(self, name: str) -> Result | None:
         """None if the process died."""
         with self._changing:
             if self._stopped:

@@ -15,7 +15,7 @@ from posecls.estimation.tracker import Job, Runner, Tracker, run_in_turn
 from posecls.media.prefetch import prefetch
 from posecls.media.video import Frame, Video
 from posecls.people import without_fleeting_people
-from posecls.poses import Poses
+from posecls.poses import ROWS_PER_BLOCK, Poses
 
 # Frames are cropped ahead in batches. Their size shapes the result, so it goes by time and never by the cores.
 BATCH_SECONDS = 0.2
@@ -23,7 +23,6 @@ MAX_BATCH_PAIRS = 3
 PREFETCH_PIXELS = 42_000_000  # decoded ahead: twenty frames of 1080p, five of 4K
 MAX_PREFETCH_FRAMES = 48
 SKIM_FROM_FPS = 20  # slower video has no frames to spare
-ROWS_PER_BLOCK = 512  # rows are joined early, since an object a frame would outweigh its numbers
 
 Item = TypeVar("Item")
 

@@ -70,7 +70,7 @@ def _best_sequence(candidates: Sequence[Candidate]) -> list[Group]:
     totals: list[float] = []
     links: list[tuple[int | None, bool]] = []  # the movement before, and whether it is in the same set
     best_until: list[int | None] = [None]  # among the first so many
-    latest_of_kind: dict[object, list[int]] = {}
+    latest_of_kind: dict[object, int] = {}
 
     def total(index: int | None) -> float:
         return 0.0 if index is None else totals[index]
@@ -78,14 +78,14 @@ def _best_sequence(candidates: Sequence[Candidate]) -> list[Group]:
     for index, one in enumerate(ordered):
         earlier = best_until[min(bisect_right(ends, one.start + _slack(one)), index)]
         options = [(total(earlier) - SET_PRICE, earlier, False)]
-        fellows = latest_of_kind.setdefault(_kind(one), [])
-        if fellows and (pause := one.start - ends[fellows[-1]]) <= REST_SECONDS:
-            options.insert(0, (totals[fellows[-1]] - PAUSE_PRICE * pause, fellows[-1], True))
+        fellow = latest_of_kind.get(_kind(one))
+        if fellow is not None and (pause := one.start - ends[fellow]) <= REST_SECONDS:
+            options.insert(0, (totals[fellow] - PAUSE_PRICE * pause, fellow, True))
         value, previous, same_set = max(options, key=lambda option: option[0])
         totals.append(value + _gain(one))
         links.append((previous, same_set))
         best_until.append(index if totals[index] > total(best_until[-1]) else best_until[-1])
-        fellows.append(index)
+        latest_of_kind[_kind(one)] = index
 
     groups: list[Group] = [[]]
     position = best_until[-1]
