@@ -67,7 +67,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(clip):
                 assert process.poll() is None
                 time.sleep(0.02)
             workers[0].kill()
-            output = process.communicate(timeout=120)[0]
-    assert process.returncode == 0
+            output, messages = process.communicate(timeout=120)
+    assert process.returncode == 0, messages + output
     assert output == run("classify", *names, "--json").stdout
     assert run_json("classify", names[0])[0]["count"] == 2
