@@ -26,7 +26,7 @@ class Box(NamedTuple):
 class Detector:
     def __init__(self, name: str, side: int, grids: Sequence[tuple[int, int]]) -> None:
         """`grids` are the cells across, and the anchors in each cell, of each layer."""
-        self._network = Network(name, (-1, 1))
+        self._network = Network(name)
         self._side = side
         self._anchors = np.concatenate(
             [

@@ -19,7 +19,7 @@ OUTER_EYE_CORNERS = [33, 263]  # the person's right, then left
 HEAD_VIEW = 3.5  # head sizes across the view in which a known person's face is sought
 
 _DETECTOR = Detector("face_detection_short_range", 128, ((16, 2), (8, 6)))
-_NETWORK = Network("face_landmark", (0, 1))
+_NETWORK = Network("face_landmark")
 
 
 def find_face(picture: Picture, body: Array | None = None) -> Array | None:

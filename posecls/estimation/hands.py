@@ -19,7 +19,7 @@ MARGIN = 2.0  # of the hand's extent
 MAX_WRIST_DRIFT = 0.35  # of the region's side: a hand farther from the pose's wrist is another hand
 WRIST, MIDDLE_KNUCKLE = 0, 9
 
-_NETWORK = Network("hand_landmark_lite", (0, 1))
+_NETWORK = Network("hand_landmark_lite")
 
 
 def find_hand(picture: Picture, body: Array, visibility: Array, side: str) -> Array | None:

@@ -20,7 +20,7 @@ MIN_REGION_PIXELS = 16  # a smaller region has collapsed: no joint can be told i
 CLEAREST_JOINTS = 5  # enough for a head and arms alone to be clear
 SAME_BODY_OFFSET = 0.1  # of a region's side, between the trunks of two sightings
 
-_NETWORK = Network("pose_landmark_full", (0, 1))
+_NETWORK = Network("pose_landmark_full")
 _WINDOW = np.arange(-3, 4)
 _BODY = len(JOINTS)
 _USED = _BODY + 2  # the two after the body frame the next region

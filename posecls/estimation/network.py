@@ -21,9 +21,8 @@ _ANNOUNCED = Event()
 class Network:
     """A network that any number of threads can run at once, each on one core."""
 
-    def __init__(self, name: str, input_range: tuple[float, float]) -> None:
+    def __init__(self, name: str) -> None:
         self._path = MODEL_FOLDER / f"{name}.tflite"
-        self._low, self._high = input_range
         self._idle: SimpleQueue[tuple[Interpreter, int, list[int]]] = SimpleQueue()
 
     @contextmanager
@@ -34,11 +33,8 @@ class Network:
         except Empty:
             loaded = self._load()
         interpreter, input_index, output_indices = loaded
-        pixels = interpreter.tensor(input_index)()[0]
-        np.multiply(rgb, np.float32((self._high - self._low) / 255), out=pixels)
-        if self._low:
-            pixels += self._low
-        del pixels  # LiteRT refuses to run while a view of its memory exists
+        # The build gives every network signed bytes for its input.
+        np.subtract(rgb, 128, out=interpreter.tensor(input_index)()[0].view(np.uint8))
         interpreter.invoke()
         outputs = [interpreter.tensor(index)()[0] for index in output_indices]
         yield outputs

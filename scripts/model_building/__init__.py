@@ -1,0 +1,1 @@
+"""What the build hook does to MediaPipe's networks."""
