@@ -12,14 +12,14 @@ from av.container import InputContainer
 
 from posecls.errors import InputError
 from posecls.limits import MAX_FRAME_PIXELS
+from posecls.media import skimming
 from posecls.media.container import main_video_stream, open_file
 from posecls.media.picture import Picture, VideoPicture
+from posecls.media.skimming import Order
 from posecls.poses import Array
 
 FALLBACK_FPS = 30.0  # only for bare streams that carry no time at all
 CUT_OFF_SECONDS = 0.5  # headers and streams disagree by a few frames even in whole files
-SURE_FRAMES_PER_SECOND = 4  # decoded even if nothing refers to them, so that skipping leaves no long hole
-MAX_SKIPPED_SECONDS = 0.15  # unless the frames that others refer to are this close anyway
 DECODER_THREADS = 8  # more than two cores need: a skipped frame takes up a thread's turn, and leaves it idle
 DECODER_PIXELS = 26_000_000  # each thread holds a frame of its own: three of 4K
 
@@ -41,7 +41,8 @@ class Video:
         except InputError:
             container.close()
             raise
-        self.stream.codec_context.options = {"max_pixels": str(MAX_FRAME_PIXELS)}
+        # Damage is still patched, but the patches are not smoothed: on hollow frames that is a sixth of the decoding.
+        self.stream.codec_context.options = {"max_pixels": str(MAX_FRAME_PIXELS), "ec": "guess_mvs"}
         self.stream.thread_type = "AUTO"
         self.fps = float(self.stream.average_rate or self.stream.guessed_rate or FALLBACK_FPS)
         room = DECODER_PIXELS // max(self.stream.width * self.stream.height, 1)
@@ -63,7 +64,7 @@ class Video:
         self.container.close()
 
     def frames(self, *, skim: bool = False) -> Iterator[Frame]:
-        """Frames in display order. `skim` leaves undecoded those that no other frame depends on."""
+        """Frames in display order. `skim` leaves undecoded those that the rest can do without."""
         last_time = -1.0
         for number, frame in enumerate(self._decode(skim)):
             stamp = frame.time if frame.pts is not None else None
@@ -86,34 +87,34 @@ class Video:
         self.seconds = max(self.seconds, self._end_of_packets - self.first_time)
         self.cut_off |= self.seconds < self.stated_seconds - CUT_OFF_SECONDS
 
-    def _decode(self, skim: bool) -> Iterator[av.VideoFrame]:
+    def _decode(self, skimmed: bool) -> Iterator[av.VideoFrame]:
         decoder = self.stream.codec_context
         # Only these containers give each packet its display time, which skimming goes by.
-        skim = skim and self.container.format.name.startswith(("mov", "matroska", "mpegts"))
-        stride = max(1, round(self.fps / SURE_FRAMES_PER_SECOND))
-        latest, leap = -np.inf, np.inf
-        for packet in self._packets():
-            if packet is not None and packet.pts is not None and packet.time_base:
-                time = float(packet.pts * packet.time_base)
-                end = time + float((packet.duration or 0) * packet.time_base)
-                self._end_of_packets = max(self._end_of_packets, end)
-                if skim:
-                    # Packets come in decoding order: first a frame ahead, then the B-frames that lead up to it.
-                    bridged = time < latest and leap <= MAX_SKIPPED_SECONDS
-                    latest, leap = (time, time - latest) if time > latest else (latest, leap)
-                    sure = not bridged and round(time * self.fps) % stride == 0
-                    decoder.skip_frame = "DEFAULT" if sure else "NONREF"
-            try:
-                yield from decoder.decode(packet)
-            except av.FFmpegError:
-                continue  # a damaged packet costs its own frames only
+        skimmed = skimmed and self.container.format.name.startswith(("mov", "matroska", "mpegts"))
+        hollow = set()
+        for order in skimming.skim(self._packets(), self.stream, self.fps) if skimmed else map(Order, self._packets()):
+            decoder.skip_frame = "NONREF" if order.optional else "DEFAULT"
+            if order.hollow:
+                hollow.add(order.packet.pts)
+            yield from (frame for frame in self._frames_of(order.packet) if frame.pts not in hollow)
+        yield from (frame for frame in self._frames_of(None) if frame.pts not in hollow)
 
-    def _packets(self) -> Iterator[av.Packet | None]:
+    def _frames_of(self, packet: av.Packet | None) -> list[av.VideoFrame]:
+        """None flushes the decoder."""
         try:
-            yield from (packet for packet in self.container.demux(self.stream) if packet.size)
+            return self.stream.codec_context.decode(packet)
+        except av.FFmpegError:
+            return []  # a damaged packet costs its own frames only
+
+    def _packets(self) -> Iterator[av.Packet]:
+        try:
+            for packet in self.container.demux(self.stream):
+                if packet.size:
+                    end = skimming.display_time(packet) + float((packet.duration or 0) * (packet.time_base or 0))
+                    self._end_of_packets = max(self._end_of_packets, end)
+                    yield packet
         except (av.FFmpegError, IndexError):
             self.cut_off = True
-        yield None  # flushes the decoder
 
     def _stated_seconds(self) -> float:
         """The length that the header promises, or 0 if it promises none for the pictures."""
