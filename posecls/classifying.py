@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from posecls.cores import one_core_arithmetic
+from posecls.cores import one_core_arithmetic, usable_cores
 from posecls.errors import as_input_error
 from posecls.files import PathLike
 from posecls.inputs import Progress, Reader, check_proportions, check_timed
@@ -34,23 +36,35 @@ def classify(
     The arguments are the options of `posecls classify`.
     """
     with as_input_error():
-        analyser = Analyser.for_exercise(load_library(samples), exercise)
-        return classify_with(analyser, Reader(every_frame, fps, size, jobs, cache), source, person)
+        reader = Reader(every_frame, fps, size, jobs, cache)
+        return classify_with(lambda: Analyser.for_exercise(load_library(samples), exercise), reader, source, person)
 
 
 def classify_with(
-    analyser: Analyser,
+    make_analyser: Callable[[], Analyser],
     reader: Reader,
     source: PathLike | Poses,
     person: Person,
     progress: Progress | None = None,
 ) -> Workout | PhotoLabel:
-    if isinstance(source, Poses):
-        name, kind, poses = "poses", "landmarks", source
-    else:
-        name = os.fspath(source)
-        kind, poses = reader.read(Path(source), progress)
-    with one_core_arithmetic():
+    """The samples are made ready while the poses are found, since that takes a seventh of a short clip's time."""
+
+    def report(done: float, total: float) -> None:
+        if making.done():
+            making.result()  # faulty samples must not wait for the end of a long video
+        if progress:
+            progress(done, total)
+
+    with one_core_arithmetic(), ThreadPoolExecutor(1) as thread:
+        making = thread.submit(make_analyser)
+        if usable_cores(reader.jobs) == 1:
+            making.result()
+        if isinstance(source, Poses):
+            name, kind, poses = "poses", "landmarks", source
+        else:
+            name = os.fspath(source)
+            kind, poses = reader.read(Path(source), report)
+        analyser = making.result()
         if kind == "photo":
             return analyser.photo(name, poses)
         check_timed(name, poses)

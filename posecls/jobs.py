@@ -48,7 +48,7 @@ class ClassifyJob(Job):
         _analyser(self)
 
     def classify(self, name: str, progress: Progress | None = None) -> Workout | PhotoLabel:
-        return classify_with(_analyser(self), self.reader, self.locate(name), self.person, progress)
+        return classify_with(lambda: _analyser(self), self.reader, self.locate(name), self.person, progress)
 
     def __call__(self, name: str) -> Result:
         return self.classify(name).to_dict() | {"input": name}

@@ -1,5 +1,7 @@
 """The command line. Each command imports its work only when it runs, which keeps `--help` quick."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -50,5 +52,6 @@ def main() -> None:
     # Before NumPy loads: starting BLAS threads takes time, and our matrices are too small to use them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # unwinding removes half-written files
+    atexit.register(gc.freeze)  # a last search for garbage would add a twentieth to a short clip's time
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     cli(prog_name="posecls")

@@ -132,10 +132,14 @@ class VideoPicture:
         unit = 2 ** (_PLANAR_BITS[frame.format.name] - 8)
         full_range = frame.color_range == _FULL_RANGE or frame.format.name.startswith("yuvj")
         black = np.array([0 if full_range else 16, 128, 128]) * unit
-        channels = [
-            _warp(pixels, to_plane @ to_picture, size, float(level) if black_border else None)
-            for (pixels, to_plane), level in zip(self._planes, black, strict=True)
-        ]
+        borders = black.tolist() if black_border else [None] * 3
+        (pixels, to_plane), *colours = self._planes
+        channels = [_warp(pixels, to_plane @ to_picture, size, borders[0])]
+        # Colour is cut at half the size, as video itself keeps it. Enlarging is quicker than warping.
+        half = (size[0] + 1) // 2, (size[1] + 1) // 2
+        from_half = to_picture @ scaling(size[0] / half[0], size[1] / half[1])
+        for (pixels, to_plane), border in zip(colours, borders[1:], strict=True):
+            channels.append(cv2.resize(_warp(pixels, to_plane @ from_half, half, border), size))
         red, blue = _LUMA_SHARES.get(frame.colorspace, _BT601_SHARES)
         green = 1 - red - blue
         to_rgb = np.array(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -47,7 +48,8 @@ class Embedding:
         known = np.isfinite(points)
         vectors = (self._matrix @ np.where(known, points, 0).astype(np.float32)) * AXIS_WEIGHTS
         sure = np.ones(points.shape[:2]) if visibility is None else np.clip(np.nan_to_num(visibility), MIN_TRUST, 1)
-        trust = (known * sure[:, :, None]).astype(np.float32)[:, self._joints].min(axis=2)
+        by_joint = (known * sure[:, :, None]).astype(np.float32)
+        trust = reduce(np.minimum, (by_joint.take(end, axis=1) for end in self._joints.T))
         vectors *= trust > 0
         length = np.sqrt(np.einsum("nva,nva->n", vectors, vectors))
         return Features(vectors / np.maximum(length, 1e-12)[:, None, None], trust)
