@@ -77,6 +77,8 @@ class Tracker:
                 if track not in self._in_view and (taken or frame is not frames[0]):
                     continue
                 looks = [self._look_for(track, frame, tried.get((frame.time, track)))]
+                if frame is frames[0] and looks[0]:
+                    looks = [search.right_way_up(frame.picture, looks[0])]
                 if frame is frames[0] and (place := track.place_left_behind(frame.time)):
                     looks.append(search.confirm(frame.picture, place, search.SURE_CLARITY))
                 for found in looks:

@@ -19,7 +19,7 @@ NEARBY_REPS = 8  # on each side, among which a repetition's like is sought
 IN_STEP_RATIO = 1.8
 TURN_SLACK = 0.12
 LEAST_RISE = 0.15  # torso lengths, so that two rises of next to nothing are alike
-MOVED_ON_DISTANCE = 0.27  # between the poses before and after
+MOVED_ON_DISTANCE = 0.4  # between the poses before and after; the model's slips reach about 0.35
 MIN_JUDGES = 3  # fewer repetitions cannot outvote one
 RIVAL_LEAD = 0.25  # in fit, over the lead that the same rival has on the set's other repetitions
 
