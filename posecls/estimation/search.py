@@ -56,10 +56,14 @@ def confirm(picture: Picture, region: Region, min_clarity: float) -> Sighting | 
 
 def right_way_up(picture: Picture, sighting: Sighting) -> Sighting:
     """The network can take legs for arms, and then frames the body upside down, which keeps it in its mistake."""
-    region = sighting.region
-    if abs(region.angle) < HEAD_DOWN or sighting.clarity >= BEYOND_DOUBT:
+    if not is_doubtful_headstand(sighting):
         return sighting
-    return confirm(picture, region._replace(angle=region.angle + math.pi), sighting.clarity) or sighting
+    turned = sighting.region._replace(angle=sighting.region.angle + math.pi)
+    return confirm(picture, turned, sighting.clarity) or sighting
+
+
+def is_doubtful_headstand(sighting: Sighting) -> bool:
+    return abs(sighting.region.angle) > HEAD_DOWN and sighting.clarity < BEYOND_DOUBT
 
 
 def newcomers(

@@ -85,6 +85,7 @@ class Tracker:
                     if found and track.is_credible(found) and not any(map(found.is_same_body, sightings)):
                         sightings.append(found)
             sightings += self._search(frame, sightings, detections)
+            sightings = [one for one in sightings if not self._is_sudden_headstand(frame.time, one)]
             detections = []
             self._assign(frame.time, sightings[:MAX_PEOPLE])
             yield self._rows(frame)
@@ -100,6 +101,12 @@ class Tracker:
         if found.clarity < PLAIN_CLARITY and region.offset(track.region) > STALE_OFFSET:
             return find_landmarks(frame.picture, track.region) or found
         return found
+
+    def _is_sudden_headstand(self, time: float, sighting: Sighting) -> bool:
+        """Better no pose than one that turns over, in a moment, someone who was upright."""
+        return search.is_doubtful_headstand(sighting) and any(
+            track.was_upright_at(time, sighting.region) for track in self._tracks
+        )
 
     def _scan_views(self, frame: Frame) -> list[Region]:
         """The views in which to look for more people now: the whole and its ends at first, later one at a time."""
