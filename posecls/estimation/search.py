@@ -18,7 +18,6 @@ FAIR_CLARITY = 0.5  # furniture and murals stay below it, people rarely do
 SURE_CLARITY = 0.6  # asked of a retry, since many tries give chance many openings
 BEYOND_DOUBT, WELL_FRAMED = 0.8, 0.1  # in clarity, and in a region's side: a second look would change nothing
 FAINT_SCORE = 0.2  # a face this faint is still worth showing to the landmark network, in a photo
-HEAD_DOWN = math.radians(120)  # from upright; lying, and bending for a bar, stay short of it
 KNOWN_FACE_DISTANCE = 0.12  # of a region's side, from a known nose
 
 
@@ -54,18 +53,6 @@ def confirm(picture: Picture, region: Region, min_clarity: float) -> Sighting | 
     return second if second and second.clarity >= min_clarity else None
 
 
-def right_way_up(picture: Picture, sighting: Sighting) -> Sighting:
-    """The network can take legs for arms, and then frames the body upside down, which keeps it in its mistake."""
-    if not is_doubtful_headstand(sighting):
-        return sighting
-    turned = sighting.region._replace(angle=sighting.region.angle + math.pi)
-    return confirm(picture, turned, sighting.clarity) or sighting
-
-
-def is_doubtful_headstand(sighting: Sighting) -> bool:
-    return abs(sighting.region.angle) > HEAD_DOWN and sighting.clarity < BEYOND_DOUBT
-
-
 def newcomers(
     picture: Picture, detections: Iterable[Detection], known: Sequence[Sighting], min_clarity: float
 ) -> Iterator[Sighting]:
@@ -75,7 +62,6 @@ def newcomers(
         if any(_is_face_of(detection, other) for other in seen):
             continue
         sighting = confirm(picture, detection.region, min_clarity)
-        sighting = sighting and right_way_up(picture, sighting)
         if sighting and not any(sighting.is_same_body(other) for other in seen):
             seen.append(sighting)
             yield sighting

@@ -22,7 +22,6 @@ BREAK_SECONDS = 0.6  # after a longer absence, the last pose says nothing about 
 SAME_LOOK, OTHER_LOOK = 0.06, 0.1  # mean change of RGB, from 0 to 1
 DOUBT_SECONDS = 2.0  # a new look that lasts longer, with no one left behind, was a cut or a change of light
 MOVED_OFF = 0.12  # of a region's side
-UPRIGHT = math.radians(45)
 LOOK_WEIGHT = 3.0  # clothes a third of the RGB range apart weigh like a place a whole region away
 
 
@@ -33,6 +32,7 @@ class Track:
         self.last_seen = -math.inf
         self.look = sighting.look
         self.speed = UNSURE_SPEED
+        self.last_tilted, self.tilt_side = -math.inf, 1
         self.update(time, sighting)
 
     def update(self, time: float, sighting: Sighting) -> None:
@@ -76,11 +76,6 @@ class Track:
     def is_credible(self, sighting: Sighting) -> bool:
         """False once the track has slipped from the person onto a thing, where it could stay for ever."""
         return max(self._clarity, sighting.clarity) >= MIN_CLARITY
-
-    def was_upright_at(self, time: float, place: Region) -> bool:
-        """Whether the person stood about there a moment ago."""
-        near = math.dist(self.region[:2], place[:2]) < self.region.side / 2
-        return near and abs(self.region.angle) < UPRIGHT and time - self.last_seen <= BREAK_SECONDS
 
     def mismatch(self, sighting: Sighting) -> float:
         """How unlike this person a sighting is, by place and by clothes."""

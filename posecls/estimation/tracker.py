@@ -12,6 +12,7 @@ from posecls.estimation import search
 from posecls.estimation.detector import Detection, detect
 from posecls.estimation.landmarks import Sighting, find_landmarks
 from posecls.estimation.region import Region
+from posecls.estimation.second_looks import reconsider, turns_over
 from posecls.estimation.track import PLAIN_CLARITY, Track
 from posecls.media.video import Frame
 from posecls.poses import Poses
@@ -78,14 +79,15 @@ class Tracker:
                     continue
                 looks = [self._look_for(track, frame, tried.get((frame.time, track)))]
                 if frame is frames[0] and looks[0]:
-                    looks = [search.right_way_up(frame.picture, looks[0])]
+                    looks = [reconsider(frame.picture, frame.time, track, looks[0])]
                 if frame is frames[0] and (place := track.place_left_behind(frame.time)):
                     looks.append(search.confirm(frame.picture, place, search.SURE_CLARITY))
                 for found in looks:
                     if found and track.is_credible(found) and not any(map(found.is_same_body, sightings)):
                         sightings.append(found)
-            sightings += self._search(frame, sightings, detections)
-            sightings = [one for one in sightings if not self._is_sudden_headstand(frame.time, one)]
+            for found in self._search(frame, sightings, detections):
+                if not any(turns_over(frame.time, track, found) for track in watched):
+                    sightings.append(found)
             detections = []
             self._assign(frame.time, sightings[:MAX_PEOPLE])
             yield self._rows(frame)
@@ -101,12 +103,6 @@ class Tracker:
         if found.clarity < PLAIN_CLARITY and region.offset(track.region) > STALE_OFFSET:
             return find_landmarks(frame.picture, track.region) or found
         return found
-
-    def _is_sudden_headstand(self, time: float, sighting: Sighting) -> bool:
-        """Better no pose than one that turns over, in a moment, someone who was upright."""
-        return search.is_doubtful_headstand(sighting) and any(
-            track.was_upright_at(time, sighting.region) for track in self._tracks
-        )
 
     def _scan_views(self, frame: Frame) -> list[Region]:
         """The views in which to look for more people now: the whole and its ends at first, later one at a time."""

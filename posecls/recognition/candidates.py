@@ -60,6 +60,11 @@ class Candidate(NamedTuple):
         return float(self.scene.poses.time[self.swing.end])
 
     @property
+    def seconds_at_turn(self) -> float:
+        rows = _rows_at_turn(self.swing, self.scene.phase_of(self.exercise))
+        return float(np.ptp(self.scene.poses.time[rows]))
+
+    @property
     def swing_sizes(self) -> tuple[float, float]:
         """How far the phase went out, and how far it came back."""
         before, turn, after = self.scene.phase_of(self.exercise)[[self.swing.before, self.swing.turn, self.swing.after]]
@@ -126,10 +131,14 @@ def find_candidates(scene: Scene, exercise: Exercise) -> list[Candidate]:
     return [Candidate(scene, exercise, *row) for row in rows]
 
 
-def _clearest_turn(swing: Swing, phase: Array, to_turn: Array) -> int:
+def _rows_at_turn(swing: Swing, phase: Array) -> Array:
     rows = np.arange(swing.start, swing.end + 1)
-    near = phase[rows] >= phase[swing.turn] - TURN_SHARE * (phase[swing.turn] - phase[swing.start])
-    return int(rows[np.where(near, to_turn[rows], np.inf).argmin()])
+    return rows[phase[rows] >= phase[swing.turn] - TURN_SHARE * (phase[swing.turn] - phase[swing.start])]
+
+
+def _clearest_turn(swing: Swing, phase: Array, to_turn: Array) -> int:
+    rows = _rows_at_turn(swing, phase)
+    return int(rows[to_turn[rows].argmin()])
 
 
 def _nearest_pairs(scene: Scene, exercise: Exercise, start: Features, peak: Features) -> tuple[Array, Array, Array]:

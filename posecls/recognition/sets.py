@@ -15,6 +15,8 @@ from posecls.skeleton import both
 
 SET_PRICE = 0.7  # in fit, paid once a set: the fewer its repetitions, the better they must fit
 PAUSE_PRICE = 0.03  # in fit per second between repetitions, since stray gestures come far apart
+# In fit, by the seconds spent at the turn. People rest at the start: squats with rests are not slow pull-ups.
+LINGER_PRICE = ((1, 6), (0, 0.22))
 OWN_BONUS = 0.2  # in fit: where both fit, the user's class wins over a built-in one
 REST_SECONDS = 10.0  # a longer pause ends a set
 OVERLAP_SHARE = 0.15  # of a repetition; the ends of two exercises' repetitions are not timed alike
@@ -82,7 +84,7 @@ def _best_sequence(candidates: Sequence[Candidate]) -> list[Group]:
         if fellow is not None and (pause := one.start - ends[fellow]) <= REST_SECONDS:
             options.insert(0, (totals[fellow] - PAUSE_PRICE * pause, fellow, True))
         value, previous, same_set = max(options, key=lambda option: option[0])
-        totals.append(value + _gain(one))
+        totals.append(value + _gain(one) - np.interp(one.seconds_at_turn, *LINGER_PRICE))
         links.append((previous, same_set))
         best_until.append(index if totals[index] > total(best_until[-1]) else best_until[-1])
         latest_of_kind[_kind(one)] = index
