@@ -20,7 +20,7 @@ from posecls.skeleton import JOINTS
 
 MAX_PEOPLE = 6  # in view at once; each costs a network run a frame
 REFRAME_OFFSET = 0.14  # a body this far off its region is looked at again, properly framed
-STALE_OFFSET = 0.04  # and so is an unclear one, if the frame before has moved its region this far
+STALE_OFFSET = 0.015  # and so is an unclear one, if the frame before has moved its region this far
 WAIT_SECONDS = 1.5  # how long the place of someone lost is still watched, as in a crossing
 FIRST_SCAN_SECONDS = 1.0
 SCAN_SECONDS = 2.5  # between looks for more people, in the long run; costs about a twentieth of the tracking
