@@ -20,6 +20,7 @@ IN_STEP_RATIO = 1.8
 TURN_SLACK = 0.12
 LEAST_RISE = 0.15  # torso lengths, so that two rises of next to nothing are alike
 MOVED_ON_DISTANCE = 0.4  # between the poses before and after; the model's slips reach about 0.35
+FLICKER_SHARE = 0.4  # of the set's usual time: a movement so brief, if it also fits badly, is the model's slip
 MIN_JUDGES = 3  # fewer repetitions cannot outvote one
 RIVAL_LEAD = 0.25  # in fit, over the lead that the same rival has on the set's other repetitions
 
@@ -49,7 +50,7 @@ def members(group: Group, same_kind: Group, rivals: Sequence[Candidate]) -> Grou
 
 
 def _strays(core: Group, rivals: Sequence[Candidate]) -> set[object]:
-    """The swings that fit the exercise, but not this set: setting up, or one movement of another exercise."""
+    """The swings that fit the exercise, but not this set: setting up, a flicker, or one movement of another exercise."""
 
     def oddness(index: int) -> float:
         # The two edges must not vouch for each other: picking up and putting down look alike.
@@ -58,6 +59,12 @@ def _strays(core: Group, rivals: Sequence[Candidate]) -> set[object]:
 
     edges = (0, len(core) - 1)
     odd = {index for index in edges if _ends_elsewhere(core[index]) and oddness(index) > ALIKE_DISTANCE}
+    usual_seconds, usual_fit = median(one.end - one.start for one in core), median(one.fit for one in core)
+    odd |= {
+        index
+        for index, one in enumerate(core)
+        if one.end - one.start < FLICKER_SHARE * usual_seconds and one.fit < usual_fit - ODD_AT_THE_EDGE
+    }
     starts = [one.start for one in core]
     leads: dict[object, dict[int, float]] = {}
     for rival in rivals:
