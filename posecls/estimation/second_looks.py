@@ -10,19 +10,20 @@ from posecls.media.picture import Picture
 HEAD_DOWN = math.radians(120)  # from upright; lying, and bending for a bar, stay short of it
 UPRIGHT = math.radians(45)
 TILT = math.radians(25)  # about as far as the network follows a body that leans in its crop
-TILT_SECONDS = 0.25  # between tilted looks at someone who is hard to see
+RECONSIDER_SECONDS = 0.19  # between second looks at someone who is hard to see
 CLEARER = 0.02  # in clarity: less is chance
 
 
 def reconsider(picture: Picture, time: float, track: Track, sighting: Sighting) -> Sighting:
     """The sighting, or a clearer one from a turned crop."""
-    region = sighting.region
-    if _is_doubtful_headstand(sighting):  # legs taken for arms
-        return confirm(picture, region._replace(angle=region.angle + math.pi), sighting.clarity) or sighting
-    if sighting.clarity >= PLAIN_CLARITY or time - track.last_tilted < TILT_SECONDS:
+    region, headstand = sighting.region, _is_doubtful_headstand(sighting)
+    if (sighting.clarity >= PLAIN_CLARITY and not headstand) or time - track.last_reconsidered < RECONSIDER_SECONDS:
         return sighting
+    track.last_reconsidered = time
+    if headstand:  # legs taken for arms
+        return confirm(picture, region._replace(angle=region.angle + math.pi), sighting.clarity) or sighting
     # With the legs behind a weight, a body that bends is still seen as upright, and shrinks.
-    track.last_tilted, track.tilt_side = time, -track.tilt_side
+    track.tilt_side *= -1
     tilted = find_landmarks(picture, region._replace(angle=region.angle + track.tilt_side * TILT))
     better = tilted and tilted.clarity > sighting.clarity + CLEARER and tilted.is_same_body(sighting)
     return tilted if tilted and better else sighting

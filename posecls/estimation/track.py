@@ -32,7 +32,7 @@ class Track:
         self.last_seen = -math.inf
         self.look = sighting.look
         self.speed = UNSURE_SPEED
-        self.last_tilted, self.tilt_side = -math.inf, 1
+        self.last_reconsidered, self.tilt_side = -math.inf, 1
         self.update(time, sighting)
 
     def update(self, time: float, sighting: Sighting) -> None:

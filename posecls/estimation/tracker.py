@@ -77,9 +77,8 @@ class Tracker:
                 taken = any(track.region.offset(other.region) < REFRAME_OFFSET for other in sightings)
                 if track not in self._in_view and (taken or frame is not frames[0]):
                     continue
-                looks = [self._look_for(track, frame, tried.get((frame.time, track)))]
-                if frame is frames[0] and looks[0]:
-                    looks = [reconsider(frame.picture, frame.time, track, looks[0])]
+                first = self._look_for(track, frame, tried.get((frame.time, track)))
+                looks = [first and reconsider(frame.picture, frame.time, track, first)]
                 if frame is frames[0] and (place := track.place_left_behind(frame.time)):
                     looks.append(search.confirm(frame.picture, place, search.SURE_CLARITY))
                 for found in looks:

@@ -6,6 +6,7 @@ import zlib
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.random import default_rng  # loaded now: samples are made on a thread, beside other imports
 
 from posecls.figure.body import LENGTHS, LIMB_ANGLES, SIDES, TRUNK_ANGLES, Range, build_body
 from posecls.figure.camera import photograph
@@ -55,7 +56,7 @@ class KeyPoses:
 
     def generate(self) -> dict[str, Array]:
         """Landmarks for each label. Row i of every pose has the same build, style and camera."""
-        rng = np.random.default_rng(zlib.crc32(self.name.encode()))
+        rng = default_rng(zlib.crc32(self.name.encode()))
         forms = list(self.variants.values())
         forms = forms[:1] * (PLAIN_SHARE - 1) + forms
         count = len(forms) * SAMPLES_PER_VARIANT

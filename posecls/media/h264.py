@@ -26,7 +26,8 @@ class _Bits:
     """Raises ValueError at their end."""
 
     def __init__(self, payload: bytes) -> None:
-        self._bits = f"{int.from_bytes(b'1' + payload.replace(bytes([0, 0, 3]), bytes(2))):b}"[6:]
+        unescaped = payload.replace(b"\0\0\3", b"\0\0")
+        self._bits = f"{int.from_bytes(unescaped):0{8 * len(unescaped)}b}"
         self._place = 0
 
     def fixed(self, count: int) -> int:
@@ -90,7 +91,8 @@ class HeaderReader:
             return Header()
         if header.used and not header.between:
             self._last_number = number
-        return header
+        brings_settings = any(unit[0] & 31 in (_SEQUENCE, _PICTURE) for unit in units)
+        return Header() if header.between and brings_settings else header
 
     def _read_sequence(self, bits: _Bits) -> None:
         profile, _, number = bits.fixed(8), bits.fixed(16), bits.golomb()
@@ -109,9 +111,10 @@ class HeaderReader:
             self._sequences[number] = number_bits, order_bits
 
     def _read_picture(self, bits: _Bits) -> None:
-        number, sequence, _, field_order = bits.golomb(), bits.golomb(), bits.fixed(1), bits.fixed(1)
+        number, sequence, arithmetic, field_order = bits.golomb(), bits.golomb(), bits.fixed(1), bits.fixed(1)
         self._pictures.pop(number, None)
-        if bits.golomb():  # slice groups
+        # In the other coding, CAVLC, a hollowed frame can stop FFmpeg in mid-block, whose remains spoil later frames.
+        if not arithmetic or bits.golomb():  # slice groups
             return
         further_sources = bits.golomb()
         bits.golomb(), bits.fixed(3), bits.golomb(), bits.golomb(), bits.golomb(), bits.fixed(2)  # weights, quality

@@ -79,6 +79,8 @@ def _thinned(group: list[tuple[Order, Header]], reader: HeaderReader) -> Iterato
             yield order
         elif header.used:
             # Left out, it would leave a gap in the numbering, at which FFmpeg makes its threads wait for each other.
-            packet = av.Packet(reader.hollowed(memoryview(order.packet)))
+            content = reader.hollowed(memoryview(order.packet))
+            packet = av.Packet(len(content))  # made by size, it has the padding that the decoder reads into
+            packet.update(content)
             packet.pts, packet.dts, packet.time_base = order.packet.pts, order.packet.dts, order.packet.time_base
             yield Order(packet, hollow=True)

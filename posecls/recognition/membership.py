@@ -50,7 +50,7 @@ def members(group: Group, same_kind: Group, rivals: Sequence[Candidate]) -> Grou
 
 
 def _strays(core: Group, rivals: Sequence[Candidate]) -> set[object]:
-    """The swings that fit the exercise, but not this set: setting up, a flicker, or one movement of another exercise."""
+    """The swings that fit the exercise, but not this set: setting up, a flicker, or one of another exercise."""
 
     def oddness(index: int) -> float:
         # The two edges must not vouch for each other: picking up and putting down look alike.

@@ -154,6 +154,13 @@ def test_a_long_pause_before_the_last(pause):
     )
 
 
+def test_a_flicker_of_the_model_between_repetitions():
+    straight, bent = poses_of("curl").ends()
+    slip = between(straight, bent, 0.65) | {"trunk": 25}
+    motion = reps("curl", 2, 2.5).move(slip, 0.15).move(straight, 0.15).wait(0.5).repeat(poses_of("curl"), 2, 2.5)
+    assert counted(film(motion.wait(0.5), 30)) == [("curl", 4)]
+
+
 def test_a_pause_at_the_turn():
     assert counted(film(reps("squat", 2).move(DOWN, 1).wait(8).move(UP, 1).wait(1))) == [("squat", 3)]
 
