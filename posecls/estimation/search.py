@@ -72,9 +72,9 @@ def _is_face_of(detection: Detection, sighting: Sighting) -> bool:
     return bool(distance < KNOWN_FACE_DISTANCE * sighting.region.side)
 
 
-def retry(picture: Picture, views: Iterable[Region]) -> Sighting | None:
+def retry(picture: Picture, views: Iterable[Region], min_score: float = MIN_SCORE) -> Sighting | None:
     """The first person that one of these views shows for sure."""
-    detections = (detection for view in views for detection in detect(picture, view)[:1])
+    detections = (detection for view in views for detection in detect(picture, view, min_score)[:1])
     return next(newcomers(picture, detections, [], SURE_CLARITY), None)
 
 
@@ -82,6 +82,6 @@ def find_person(picture: Picture) -> Sighting | None:
     """The most evident person in a photo."""
     detections = detect(picture, whole(picture.size), FAINT_SCORE)[:2]
     found = next(newcomers(picture, detections, [], SURE_CLARITY), None)
-    found = found or retry(picture, retry_views(picture.size))
+    found = found or retry(picture, retry_views(picture.size), FAINT_SCORE)
     clear = (detection for detection in detections if detection.score >= MIN_SCORE)
     return found or next(filter(None, (find_landmarks(picture, detection.region) for detection in clear)), None)

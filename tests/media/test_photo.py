@@ -51,8 +51,9 @@ def test_colours_and_wrong_extensions(name, mode, image_format):
 
 
 def test_sixteen_bits():
-    Image.fromarray((RGB.mean(axis=2) * 257).astype(np.uint16)).save("a.png")
-    assert_same_as_clean("a.png")
+    grey = np.asarray(PHOTO.convert("L"))
+    Image.fromarray(grey.astype(np.uint16) * 257).save("a.png")
+    np.testing.assert_array_equal(read_photo(Path("a.png")).pixels, np.dstack([grey] * 3))
 
 
 def test_what_is_transparent_is_not_seen():
