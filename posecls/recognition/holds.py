@@ -7,6 +7,7 @@ import numpy as np
 
 from posecls.poses import Array
 from posecls.recognition.labels import deciding_scene
+from posecls.recognition.neighbours import unit
 from posecls.recognition.scene import Scene
 from posecls.recognition.smoothing import VOTE_SECONDS, smooth
 from posecls.skeleton import both
@@ -19,7 +20,8 @@ SHARED_POSE_MARGIN = 0.08  # a high plank is also a push-up's start, so an exerc
 SEEN = 0.15  # visibility; below it the knees are out of frame, not merely behind the body
 PLAIN_DISTANCE = 0.3  # a pose this near a class is plainly of it
 UNCLEAR_MARGIN = 0.15
-MAX_UNCLEAR_SECONDS = 10.0  # head-on, a plank and kneeling look alike
+MAX_UNCLEAR_SECONDS = 20.0  # head-on, a plank and kneeling look alike
+STILL_SECONDS, STILL_DISTANCE = 0.5, 0.2  # in this time a held pose changes by about 0.05, and a walk by 0.35
 READY_SECONDS = 8.0  # a shorter stay in position that touches a set is getting ready for it
 
 
@@ -41,7 +43,8 @@ def find_holds(scenes: Sequence[Scene], sets: Sequence[ExerciseSet], person: int
         for run in np.split(rows, np.flatnonzero(np.diff(time[rows]) > MAX_LAPSE_SECONDS) + 1):
             hold = Hold(label, person, float(time[run[0]]), float(time[run[-1]]))
             needed = READY_SECONDS if any(_touches(hold, one) for one in sets) else MIN_HOLD_SECONDS
-            if hold.end - hold.start >= needed and len(run) >= MIN_HELD_SHARE * (run[-1] - run[0] + 1):
+            lasting = hold.end - hold.start >= needed and len(run) >= MIN_HELD_SHARE * (run[-1] - run[0] + 1)
+            if lasting and _is_still(scenes[-1], run):
                 holds.append(hold)
     return sorted(holds, key=lambda hold: hold.start)
 
@@ -69,6 +72,14 @@ def _unclear_between(scene: Scene, label: str, held: Array) -> Array:
         if last > first + 1 and time[last] - time[first] <= MAX_UNCLEAR_SECONDS:
             filled[first:last] = unclear[first + 1 : last].mean() >= MIN_HELD_SHARE
     return filled
+
+
+def _is_still(scene: Scene, rows: Array) -> bool:
+    """A crouching walk stays near a wall sit, but does not stay put."""
+    time, trust = scene.poses.time[rows], scene.features.trust[rows]
+    later = np.minimum(np.searchsorted(time, time + STILL_SECONDS), len(rows) - 1)
+    change = unit(scene.features.vectors[rows[later]], trust) - unit(scene.features.vectors[rows], trust)
+    return bool(np.median(np.sqrt((change**2 * trust).sum(axis=(1, 2)))) <= STILL_DISTANCE)
 
 
 def _touches(hold: Hold, one: ExerciseSet) -> bool:

@@ -280,6 +280,15 @@ def test_holds(name):
     assert (workout.holds[0].start, workout.holds[0].end) == pytest.approx((5, 11), abs=1)
 
 
+def test_a_crouching_walk_is_no_hold():
+    crouch = pose("wall_sit")
+    motion = Motion(crouch)
+    for swing in [20, -20] * 6:
+        legs = {"left_thigh": swing, "left_shin": swing, "right_thigh": -swing, "right_shin": -swing}
+        motion.move(crouch | {name: crouch[name] + change for name, change in legs.items()}, 0.5)
+    assert not posecls.classify(film(motion), samples="exercises").holds
+
+
 def test_advice_names_the_cause():
     poses = film(Motion().wait(3))
     poses.visibility[:, both("knee", "ankle")] = 0.05
