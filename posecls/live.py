@@ -105,7 +105,7 @@ class LiveCounter:
         from posecls.estimation.sampling import live_step_for, thin
         from posecls.estimation.tracker import Tracker
 
-        tracker = Tracker()
+        tracker = Tracker(live=True)
         for frame in thin(frames, lambda: live_step_for(tracker.speed)):
             for poses in tracker.follow([frame]):
                 yield from self.update(poses)

@@ -18,6 +18,7 @@ FAIR_CLARITY = 0.5  # furniture and murals stay below it, people rarely do
 SURE_CLARITY = 0.6  # asked of a retry, since many tries give chance many openings
 BEYOND_DOUBT, WELL_FRAMED = 0.8, 0.1  # in clarity, and in a region's side: a second look would change nothing
 FAINT_SCORE = 0.2  # a face this faint is still worth showing to the landmark network, in a photo
+FAINT_CLARITY = 0.7  # asked of the body under a faint face, since buildings have such faces too
 KNOWN_FACE_DISTANCE = 0.12  # of a region's side, from a known nose
 
 
@@ -61,7 +62,7 @@ def newcomers(
     for detection in detections:
         if any(_is_face_of(detection, other) for other in seen):
             continue
-        sighting = confirm(picture, detection.region, min_clarity)
+        sighting = confirm(picture, detection.region, min_clarity if detection.score >= MIN_SCORE else FAINT_CLARITY)
         if sighting and not any(sighting.is_same_body(other) for other in seen):
             seen.append(sighting)
             yield sighting

@@ -12,9 +12,10 @@ UPRIGHT = math.radians(45)
 TILT = math.radians(25)  # about as far as the network follows a body that leans in its crop
 RECONSIDER_SECONDS = 0.19  # between second looks at someone who is hard to see
 CLEARER = 0.02  # in clarity: less is chance
+MUCH_CLEARER = 0.05  # for live counts: a change of mind can look like a movement, and an announcement is final
 
 
-def reconsider(picture: Picture, time: float, track: Track, sighting: Sighting) -> Sighting:
+def reconsider(picture: Picture, time: float, track: Track, sighting: Sighting, gain: float = CLEARER) -> Sighting:
     """The sighting, or a clearer one from a turned crop."""
     region, headstand = sighting.region, _is_doubtful_headstand(sighting)
     if (sighting.clarity >= PLAIN_CLARITY and not headstand) or time - track.last_reconsidered < RECONSIDER_SECONDS:
@@ -25,7 +26,7 @@ def reconsider(picture: Picture, time: float, track: Track, sighting: Sighting) 
     # With the legs behind a weight, a body that bends is still seen as upright, and shrinks.
     track.tilt_side *= -1
     tilted = find_landmarks(picture, region._replace(angle=region.angle + track.tilt_side * TILT))
-    better = tilted and tilted.clarity > sighting.clarity + CLEARER and tilted.is_same_body(sighting)
+    better = tilted and tilted.clarity > sighting.clarity + gain and tilted.is_same_body(sighting)
     return tilted if tilted and better else sighting
 
 

@@ -12,7 +12,7 @@ from posecls.estimation import search
 from posecls.estimation.detector import Detection, detect
 from posecls.estimation.landmarks import Sighting, find_landmarks
 from posecls.estimation.region import Region
-from posecls.estimation.second_looks import reconsider, turns_over
+from posecls.estimation.second_looks import CLEARER, MUCH_CLEARER, reconsider, turns_over
 from posecls.estimation.track import PLAIN_CLARITY, Track
 from posecls.media.video import Frame
 from posecls.poses import Poses
@@ -38,8 +38,9 @@ def run_in_turn(jobs: Sequence[Job]) -> list[Any]:
 class Tracker:
     """Feed it frames in order. `run` may do its jobs in parallel; the poses are the same either way."""
 
-    def __init__(self, run: Runner = run_in_turn) -> None:
+    def __init__(self, run: Runner = run_in_turn, *, live: bool = False) -> None:
         self._run = run
+        self._gain = MUCH_CLEARER if live else CLEARER
         self._tracks: list[Track] = []
         self._in_view: list[Track] = []
         self._scans = 0
@@ -78,7 +79,7 @@ class Tracker:
                 if track not in self._in_view and (taken or frame is not frames[0]):
                     continue
                 first = self._look_for(track, frame, tried.get((frame.time, track)))
-                looks = [first and reconsider(frame.picture, frame.time, track, first)]
+                looks = [first and reconsider(frame.picture, frame.time, track, first, self._gain)]
                 if frame is frames[0] and (place := track.place_left_behind(frame.time)):
                     looks.append(search.confirm(frame.picture, place, search.SURE_CLARITY))
                 for found in looks:

@@ -135,3 +135,10 @@ def test_real_clips_side_by_side():
     joined = [np.hstack([left[min(index, len(left) - 1)], rgb]) for index, rgb in enumerate(right)]
     sets = posecls.classify(encode("two.mp4", joined, fps=30, preset="veryfast"), person="all").sets
     assert sorted((one.person, one.exercise, one.count) for one in sets) == [(0, "jumping_jack", 12), (1, "curl", 4)]
+
+
+def test_a_building_is_no_person():
+    from sklearn.datasets import load_sample_image
+
+    Image.fromarray(load_sample_image("china.jpg")).save("pagoda.png")
+    assert not posecls.landmarks("pagoda.png").found.any()
