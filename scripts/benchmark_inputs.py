@@ -27,6 +27,7 @@ class Encoding(NamedTuple):
     seconds: int
     megabits: float
     codec: str = "libx264"
+    x264: str = ""  # changes to the veryfast preset
 
 
 def _circuit(data: Path, encoding: Encoding) -> Iterator[np.ndarray]:
@@ -47,7 +48,7 @@ def make_video(path: Path, data: Path, encoding: Encoding) -> Path:
     if path.exists():
         return path
     options = (
-        {"preset": "veryfast"}
+        {"preset": "veryfast", "x264-params": encoding.x264}
         if encoding.codec == "libx264"
         else {"preset": "ultrafast", "x265-params": "log-level=none"}
     )
