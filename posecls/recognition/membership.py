@@ -19,7 +19,8 @@ NEARBY_REPS = 8  # on each side, among which a repetition's like is sought
 IN_STEP_RATIO = 1.8
 TURN_SLACK = 0.12
 LEAST_RISE = 0.15  # torso lengths, so that two rises of next to nothing are alike
-MOVED_ON_DISTANCE = 0.4  # between the poses before and after; the model's slips reach about 0.35
+MOVED_ON_DISTANCE = 0.27  # between the poses before and after
+SETTING_UP_DISTANCE = 0.55  # from the set's turns; the model's slips on a true repetition reach about 0.45
 FLICKER_SHARE = 0.4  # of the set's usual time: a movement so brief, if it also fits badly, is the model's slip
 MIN_JUDGES = 3  # fewer repetitions cannot outvote one
 RIVAL_LEAD = 0.25  # in fit, over the lead that the same rival has on the set's other repetitions
@@ -58,7 +59,7 @@ def _strays(core: Group, rivals: Sequence[Candidate]) -> set[object]:
         return _turn_distance(core[index], [core[other] for other in inner if other != index])
 
     edges = (0, len(core) - 1)
-    odd = {index for index in edges if _ends_elsewhere(core[index]) and oddness(index) > ALIKE_DISTANCE}
+    odd = {index for index in edges if _ends_elsewhere(core[index]) and oddness(index) > SETTING_UP_DISTANCE}
     usual_seconds, usual_fit = median(one.end - one.start for one in core), median(one.fit for one in core)
     odd |= {
         index
