@@ -37,8 +37,8 @@ def read_landmarks(path: Path, fps: float | None = None, size: tuple[int, int] |
                     f"{path} has {rate:.3g} frames a second: time is in seconds and timestamp in ms. Or give --fps"
                 )
             poses = replace(poses, time=np.full(len(poses), np.nan))
-    hips = poses.points[poses.found][:, HIPS, :2]
-    if len(hips) and np.abs(hips.sum(axis=1)).max() < HIP_CENTRED * np.abs(poses.points[poses.found][:, :, :2]).max():
+    flat = poses.points[poses.found, :, :2]
+    if len(flat) and np.abs(flat[:, HIPS].sum(axis=1)).max() < HIP_CENTRED * np.abs(flat).max():
         raise InputError(
             f"{path} is centred on the hips, like MediaPipe's world landmarks, and so hides how the body moves: "
             "give the landmarks in the picture"

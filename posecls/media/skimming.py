@@ -70,8 +70,9 @@ def _without_b_frames(orders: Iterable[Order], reader: HeaderReader) -> Iterator
 
 
 def _thinned(group: list[tuple[Order, Header]], reader: HeaderReader) -> Iterator[Order]:
-    kept = [display_time(order.packet) for order, header in group if not header.between]
-    ends = [*kept, max((display_time(order.packet) for order, _ in group), default=0)]
+    times = [display_time(order.packet) for order, _ in group]
+    kept = [time for time, (_, header) in zip(times, group, strict=True) if not header.between]
+    ends = [*kept, max(times, default=0)]
     dense = all(0 <= later - earlier <= MAX_SKIPPED_SECONDS for earlier, later in pairwise(ends))
     dense &= not any(order.packet.is_discard for order, _ in group)  # a trimmed clip may begin on a B-frame
     for order, header in group:
