@@ -80,8 +80,8 @@ def encode(path, frames=None, *, codec="libx264", pixels="yuv420p", times=None, 
     container = {key: options.pop(key) for key in ("format", "container_options") if key in options}
     with av.open(f"file:{path}", "w", **container) as output:
         stream = output.add_stream(codec, fps, options=options)
-        stream.height, stream.width = frames[0].shape[:2]
-        stream.pix_fmt = pixels
+        stream.codec_context.height, stream.codec_context.width = frames[0].shape[:2]
+        stream.codec_context.pix_fmt = pixels
         if Path(path).suffix != ".avi":
             stream.codec_context.time_base = Fraction(1, 1000)
         finish = prepare and prepare(stream)

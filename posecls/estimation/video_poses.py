@@ -38,7 +38,7 @@ def estimate_video(
             frames = thin(frames, lambda: CANDIDATE_STEP)
         run: Runner = run_in_turn
         if cores > 1:
-            depth = PREFETCH_PIXELS // max(video.stream.width * video.stream.height, 1)
+            depth = PREFETCH_PIXELS // video.frame_pixels
             frames = stack.enter_context(closing(prefetch(frames, min(depth, MAX_PREFETCH_FRAMES))))
             run = _side_by_side(stack.enter_context(ThreadPoolExecutor(cores - 1)))
         tracker = Tracker(run)

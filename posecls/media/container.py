@@ -1,6 +1,7 @@
 """Opening a video file so that it can name no other file or address."""
 
 from pathlib import Path
+from typing import Any
 
 import av
 from av.container import InputContainer
@@ -16,6 +17,8 @@ _DEMUXERS = (
     "wav,mp3,flac,aac,aiff"
 )
 _MP4_START = b"ftyp"
+# Before version 19, PyAV refuses a file whose tags are not UTF-8. Since then it has no such option.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.partition(".")[0]) < 19 else {}
 
 
 def open_file(path: Path) -> InputContainer:
@@ -26,7 +29,7 @@ def open_file(path: Path) -> InputContainer:
         "max_pixels": str(MAX_FRAME_PIXELS),
     }
     try:
-        return av.open(f"file:{path.resolve()}", options=options, metadata_errors="ignore")
+        return av.open(f"file:{path.resolve()}", options=options, **_ANY_TAGS)
     except av.FFmpegError as error:
         with path.open("rb") as file:
             if file.read(8).endswith(_MP4_START):
@@ -40,6 +43,6 @@ def main_video_stream(container: InputContainer, name: object) -> av.VideoStream
         if not stream.disposition & Disposition.attached_pic:
             if stream.codec_context is None:
                 raise InputError(f"{name} uses a video codec that posecls cannot decode")
-            check_pixels(name, stream.width, stream.height, MAX_FRAME_PIXELS)
+            check_pixels(name, stream.codec_context.width, stream.codec_context.height, MAX_FRAME_PIXELS)
             return stream
     raise InputError(f"{name} has no video stream")

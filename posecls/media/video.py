@@ -43,9 +43,10 @@ class Video:
             raise
         # Damage is still patched, but the patches are not smoothed: on hollow frames that is a sixth of the decoding.
         self.stream.codec_context.options = {"max_pixels": str(MAX_FRAME_PIXELS), "ec": "guess_mvs"}
-        self.stream.thread_type = "AUTO"
+        self.stream.codec_context.thread_type = "AUTO"
         self.fps = float(self.stream.average_rate or self.stream.guessed_rate or FALLBACK_FPS)
-        room = DECODER_PIXELS // max(self.stream.width * self.stream.height, 1)
+        self.frame_pixels = max(self.stream.codec_context.width * self.stream.codec_context.height, 1)
+        room = DECODER_PIXELS // self.frame_pixels
         self.stream.codec_context.thread_count = max(1, min(room, DECODER_THREADS)) if cores > 1 else 1
         self.stated_seconds = self._stated_seconds()
         self.first_time = 0.0
@@ -67,7 +68,7 @@ class Video:
         """Frames in display order. `skim` leaves undecoded those that the rest can do without."""
         last_time = -1.0
         for number, frame in enumerate(self._decode(skim)):
-            stamp = frame.time if frame.pts is not None else None
+            stamp = None if frame.pts is None else float(frame.pts * (self.stream.time_base or 0))
             if number == 0:
                 self.first_time = stamp or 0.0
                 orientation = _orientation(frame)

@@ -39,10 +39,11 @@ def video_writer(
         output.metadata["comment"] = SIGNATURE
         stream = output.add_stream("libx264", Fraction(fps).limit_denominator(1001), options=ENCODER_OPTIONS)
         assert isinstance(stream, av.VideoStream)
-        stream.width, stream.height = size
-        stream.pix_fmt, stream.thread_type = "yuv420p", "AUTO"
-        stream.time_base = stream.codec_context.time_base = TIME_BASE
-        stream.codec_context.colorspace, stream.codec_context.color_range = _BT601, _LIMITED_RANGE
+        encoder = stream.codec_context
+        encoder.width, encoder.height = size
+        encoder.pix_fmt, encoder.thread_type = "yuv420p", "AUTO"
+        stream.time_base = encoder.time_base = TIME_BASE
+        encoder.colorspace, encoder.color_range = _BT601, _LIMITED_RANGE
         sounds = _sound_packets(output, *sound) if sound and has_sound(sound[0]) else iter(())
         waiting = next(sounds, None)
         last_stamp = -1
