@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Array = NDArray[Any]
+Span = tuple[float, float]  # from and to, in seconds
 ROW_FIELDS = ("points", "visibility", "time", "frame", "person")
 ROWS_PER_BLOCK = 512  # rows are joined early, since an object a frame would outweigh its numbers
 JOINT_COLUMNS = [f"{joint}_{value}" for joint in JOINTS for value in ("x", "y", "z", "visibility")]
@@ -32,6 +33,7 @@ class Poses:
     seconds: the length of the recording.
     stretched: whether x and y run from 0 to 1 over a frame of unknown shape, so that proportions are lost.
     cut_off: whether the recording ends before its header says.
+    damaged: the stretches in which its frames are missing or garbled.
     """
 
     points: Array
@@ -43,6 +45,7 @@ class Poses:
     seconds: float = 0.0
     stretched: bool = False
     cut_off: bool = False
+    damaged: tuple[Span, ...] = ()
 
     def __post_init__(self) -> None:
         rows = len(self.points)

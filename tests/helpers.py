@@ -17,6 +17,7 @@ from posecls.cli import cli
 from posecls.figure.clips import draw_frames
 from posecls.figure.motion import Motion
 from posecls.library import built_in_poses
+from posecls.media.writer import SOUND_OPTIONS
 
 SHARED = Path(__file__).parents[2] / "shared" / "data"
 SIZE = (640, 480)
@@ -99,7 +100,7 @@ def with_sound(samples, rate=16_000, codec="aac"):
     """A `prepare` for `encode` that adds a mono track."""
 
     def prepare(video):
-        track = video.container.add_stream(codec, rate, layout="mono")
+        track = video.container.add_stream(codec, rate, layout="mono", options=SOUND_OPTIONS if codec == "aac" else {})
         frame = av.AudioFrame.from_ndarray(np.asarray(samples, np.float32)[None], format="flt", layout="mono")
         frame.sample_rate, frame.pts, frame.time_base = rate, 0, Fraction(1, rate)
         return lambda: video.container.mux(track.encode(frame) + track.encode(None))

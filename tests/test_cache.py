@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -6,6 +7,7 @@ import pytest
 import posecls
 from posecls import cache
 from posecls.estimation import video_poses
+from tests.helpers import film, reps
 
 
 @pytest.fixture
@@ -18,7 +20,7 @@ def estimates(monkeypatch):
 
 
 def entries():
-    return list(Path(".cache").glob("*.npz"))
+    return list(Path(".cache").glob("*.poses"))
 
 
 def test_keyed_on_content_settings_and_code(clip, estimates, monkeypatch):
@@ -55,3 +57,21 @@ def test_the_oldest_go_and_other_files_stay(clip, monkeypatch):
     posecls.classify(clip)
     assert len(entries()) == 1 and not old.exists()
     assert Path(".cache/mine.txt").exists()
+
+
+def test_any_changed_byte_is_noticed(tmp_path):
+    (video := tmp_path / "a.mp4").write_text("stands for a video")
+    poses, found = replace(film(reps("squat"))[:2], damaged=((1.0, 2.0),)), []
+
+    def read():
+        return cache.cached_poses(video, "", lambda: found.append(1) or poses)
+
+    read()
+    assert (read().damaged, len(found)) == (poses.damaged, 1)
+    (entry,) = entries()
+    whole = entry.read_bytes()
+    places = range(0, len(whole), 37)
+    for place in places:
+        entry.write_bytes(whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :])
+        assert read() is poses
+    assert len(found) == 1 + len(places)

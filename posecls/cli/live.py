@@ -1,12 +1,12 @@
 """`classify` on a camera or stream."""
 
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import Any
 
 from posecls.cli.console import print_result, say
 from posecls.jobs import ClassifyJob
 from posecls.live import LiveCounter
-from posecls.media.camera import keep_up, open_live
+from posecls.media.camera import LiveSource
 from posecls.reports.text import clock, printable
 from posecls.workout import Workout
 
@@ -21,8 +21,8 @@ def watch(name: str, job: ClassifyJob, *, as_json: bool) -> Workout:
         what = f"{who}{printable(event['exercise'])} {event['count']}"
         return f"{clock(event['time'])}  {what}  ({event['end'] - event['start']:.1f} s{note})"
 
-    with open_live(name) as video, suppress(KeyboardInterrupt):
+    with closing(LiveSource(name)) as source, suppress(KeyboardInterrupt):
         say("Watching. Press Ctrl-C for the summary.")
-        for event in counter.watch(keep_up(video.frames())):
+        for event in counter.watch(source.frames()):
             print_result(event.to_dict(), describe, as_json=as_json)
     return counter.workout(name)

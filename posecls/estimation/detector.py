@@ -38,10 +38,10 @@ class Detector:
     def boxes(self, picture: Picture, view: Region, min_score: float = MIN_SCORE) -> Iterator[Box]:
         """Surest first."""
         side = self._side
-        with self._network.run(picture.crop(view.to_picture(side), (side, side), black_border=True)) as outputs:
-            scores = sigmoid(outputs[1][:, 0])
-            kept = np.flatnonzero(scores >= min_score)
-            boxes = outputs[0].reshape(len(scores), -1, 2)[kept].astype(float)
+        outputs = self._network.run(picture.crop(view.to_picture(side), (side, side), black_border=True))
+        scores = sigmoid(outputs[1][:, 0])
+        kept = np.flatnonzero(scores >= min_score)
+        boxes = outputs[0].reshape(len(scores), -1, 2)[kept].astype(float)
         scores = scores[kept]
         boxes[:, np.arange(boxes.shape[1]) != 1] += self._anchors[kept, None]  # all but the size are places
         while len(scores):

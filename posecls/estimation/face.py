@@ -53,7 +53,7 @@ def _slant(eyes: Array) -> float:
 
 
 def _mesh(picture: Picture, region: Region) -> Array | None:
-    with _NETWORK.run(picture.crop(region.to_picture(SIDE), (SIDE, SIDE))) as outputs:
-        if outputs[1].item() < 0:  # a logit
-            return None
-        return region.project_with_depth(outputs[0].reshape(POINTS, 3).astype(float), SIDE)
+    outputs = _NETWORK.run(picture.crop(region.to_picture(SIDE), (SIDE, SIDE)))
+    if outputs[1].item() < 0:  # a logit
+        return None
+    return region.project_with_depth(outputs[0].reshape(POINTS, 3).astype(float), SIDE)

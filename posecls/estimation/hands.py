@@ -48,7 +48,7 @@ def _pointing(wrist: Array, knuckles: Array) -> float:
 
 
 def _landmarks(picture: Picture, region: Region) -> Array | None:
-    with _NETWORK.run(picture.crop(region.to_picture(SIDE), (SIDE, SIDE))) as outputs:
-        if outputs[1].item() < MIN_PRESENCE:
-            return None
-        return region.project_with_depth(outputs[0].reshape(-1, 3).astype(float), SIDE)
+    outputs = _NETWORK.run(picture.crop(region.to_picture(SIDE), (SIDE, SIDE)))
+    if outputs[1].item() < MIN_PRESENCE:
+        return None
+    return region.project_with_depth(outputs[0].reshape(-1, 3).astype(float), SIDE)

@@ -68,11 +68,11 @@ class Sighting(NamedTuple):
 
 def find_landmarks(picture: Picture, region: Region) -> Sighting | None:
     crop = picture.crop(region.to_picture(SIDE), (SIDE, SIDE))
-    with _NETWORK.run(crop) as outputs:
-        if outputs[1][0] < MIN_PRESENCE:
-            return None
-        values = outputs[0].reshape(-1, 5)[:_USED].astype(float)
-        in_crop, heat = refine(values[:, :2], outputs[2])
+    outputs = _NETWORK.run(crop)
+    if outputs[1][0] < MIN_PRESENCE:
+        return None
+    values = outputs[0].reshape(-1, 5)[:_USED].astype(float)
+    in_crop, heat = refine(values[:, :2], outputs[2])
     in_picture = region.project(in_crop, SIDE)
     points = np.column_stack([in_picture[:_BODY], values[:_BODY, 2] * region.side / SIDE])
     spots = np.clip(_CLOTHING_SPOTS @ in_crop, 0, SIDE - 1).astype(int)

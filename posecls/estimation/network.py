@@ -25,21 +25,23 @@ class Network:
         self._path = MODEL_FOLDER / f"{name}.tflite"
         self._idle: SimpleQueue[tuple[Interpreter, int, list[int]]] = SimpleQueue()
 
-    @contextmanager
-    def run(self, rgb: Array) -> Iterator[list[Array]]:
-        """The outputs for a crop of RGB bytes. They are views, valid only inside the block."""
+    def run(self, rgb: Array) -> list[Array]:
+        """The outputs for a crop of RGB bytes.
+
+        Tensors are copied in and out. LiteRT refuses to run while a view of one lives, and a profiler or debugger
+        keeps views alive by holding our stack frames.
+        """
         try:
             loaded = self._idle.get_nowait()
         except Empty:
             loaded = self._load()
         interpreter, input_index, output_indices = loaded
         # The build gives every network signed bytes for its input.
-        np.subtract(rgb, 128, out=interpreter.tensor(input_index)()[0].view(np.uint8))
+        interpreter.set_tensor(input_index, (rgb ^ np.uint8(128)).view(np.int8)[None])
         interpreter.invoke()
-        outputs = [interpreter.tensor(index)()[0] for index in output_indices]
-        yield outputs
-        outputs.clear()
+        outputs = [interpreter.get_tensor(index)[0] for index in output_indices]
         self._idle.put(loaded)
+        return outputs
 
     def _load(self) -> tuple[Interpreter, int, list[int]]:
         if not self._path.exists():

@@ -18,7 +18,7 @@ _DEMUXERS = (
 )
 _MP4_START = b"ftyp"
 # Before version 19, PyAV refuses a file whose tags are not UTF-8. Since then it has no such option.
-_ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.partition(".")[0]) < 19 else {}
+ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.partition(".")[0]) < 19 else {}
 
 
 def open_file(path: Path) -> InputContainer:
@@ -29,7 +29,7 @@ def open_file(path: Path) -> InputContainer:
         "max_pixels": str(MAX_FRAME_PIXELS),
     }
     try:
-        return av.open(f"file:{path.resolve()}", options=options, **_ANY_TAGS)
+        return av.open(f"file:{path.resolve()}", options=options, **ANY_TAGS)
     except av.FFmpegError as error:
         with path.open("rb") as file:
             if file.read(8).endswith(_MP4_START):

@@ -4,7 +4,7 @@ import warnings
 from pathlib import Path
 
 import numpy as np
-import pillow_heif
+import pi_heif
 from PIL import ExifTags, Image, ImageFile, ImageOps
 
 from posecls.errors import InputError
@@ -16,7 +16,7 @@ FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "HEIF", "AVIF", "PPM")
 WORKING_SIDE = 960  # pixels kept on the longer side, at least; the networks see 256 of them
 _QUARTER_TURNS = (5, 6, 7, 8)  # EXIF orientations that exchange width and height
 
-pillow_heif.register_heif_opener()
+pi_heif.register_heif_opener()
 ImageFile.LOAD_TRUNCATED_IMAGES = True  # a download that lacks its last rows still shows the person
 Image.MAX_IMAGE_PIXELS = MAX_PHOTO_PIXELS
 warnings.simplefilter("ignore", Image.DecompressionBombWarning)  # such a photo is refused, with its name

@@ -7,6 +7,7 @@ from pathlib import Path
 import av
 import numpy as np
 
+from posecls.media.clock import RESTART_SECONDS
 from posecls.media.container import open_file
 from posecls.poses import Array
 
@@ -19,16 +20,21 @@ def has_sound(path: Path) -> bool:
 
 
 def sound_frames(path: Path, first_time: float, rate: int, layout: str) -> Iterator[av.AudioFrame]:
-    """The first sound track as planar floats, from the moment of the first picture on."""
+    """The first sound track as planar floats, from the moment of the first picture on. No two pieces overlap."""
     with open_file(path) as container:
         track = next(track for track in container.streams.audio if track.codec_context)
         resampler = av.AudioResampler("fltp", layout, rate)
+        origin, end = round(first_time * rate), 0
         try:
             for frame in container.decode(track):
                 for piece in resampler.resample(frame):
-                    piece.pts = round(((piece.time or 0) - first_time) * rate)
-                    piece.time_base = Fraction(1, rate)
-                    if piece.pts >= 0:
+                    start = end if piece.time is None else round(piece.time * rate) - origin
+                    if end and start < end - RESTART_SECONDS * rate:
+                        origin, start = origin + start - end, end
+                    # Where two recordings were joined, the padding of one lies over the start of the other.
+                    if start + piece.samples / 2 >= end:
+                        piece.pts, piece.time_base = max(start, end), Fraction(1, rate)
+                        end = max(start, end) + piece.samples
                         yield piece
         except (av.FFmpegError, ValueError):
             return  # a recording that is cut off keeps the sound that it has

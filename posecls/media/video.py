@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from pathlib import Path
+from time import monotonic, sleep
 from typing import NamedTuple, Self
 
 import av
@@ -12,16 +14,19 @@ from av.container import InputContainer
 
 from posecls.errors import InputError
 from posecls.limits import MAX_FRAME_PIXELS
-from posecls.media import skimming
+from posecls.media.clock import Clock
 from posecls.media.container import main_video_stream, open_file
+from posecls.media.damage import DamageLog
 from posecls.media.picture import Picture, VideoPicture
-from posecls.media.skimming import Order
-from posecls.poses import Array
+from posecls.media.skimming import Skimmer
+from posecls.poses import Array, Span
 
 FALLBACK_FPS = 30.0  # only for bare streams that carry no time at all
 CUT_OFF_SECONDS = 0.5  # headers and streams disagree by a few frames even in whole files
 DECODER_THREADS = 8  # more than two cores need: a skipped frame takes up a thread's turn, and leaves it idle
 DECODER_PIXELS = 26_000_000  # each thread holds a frame of its own: three of 4K
+TIMEOUT_SECONDS = 10.0  # a camera or stream that is silent this long has stopped
+POLL_SECONDS = 0.005
 
 
 class Frame(NamedTuple):
@@ -31,28 +36,32 @@ class Frame(NamedTuple):
 
 
 class Video:
-    """Use in a `with` block. `seconds` and `cut_off` are final once `frames` has ended."""
+    """Use in a `with` block. `seconds`, `cut_off` and `damaged` are final once `frames` has ended."""
 
-    def __init__(self, container: InputContainer, name: object, cores: int = 1) -> None:
+    def __init__(self, container: InputContainer, name: Path | str, cores: int = 1) -> None:
+        """`name` is a `Path` for a file, and a string for a camera or stream."""
         self.name = name
         self.container = container
         try:
-            self.stream = main_video_stream(container, name)
+            self.stream = stream = main_video_stream(container, name)
         except InputError:
             container.close()
             raise
-        # Damage is still patched, but the patches are not smoothed: on hollow frames that is a sixth of the decoding.
-        self.stream.codec_context.options = {"max_pixels": str(MAX_FRAME_PIXELS), "ec": "guess_mvs"}
-        self.stream.codec_context.thread_type = "AUTO"
-        self.fps = float(self.stream.average_rate or self.stream.guessed_rate or FALLBACK_FPS)
-        self.frame_pixels = max(self.stream.codec_context.width * self.stream.codec_context.height, 1)
-        room = DECODER_PIXELS // self.frame_pixels
-        self.stream.codec_context.thread_count = max(1, min(room, DECODER_THREADS)) if cores > 1 else 1
+        decoder = stream.codec_context
+        decoder.options = {"max_pixels": str(MAX_FRAME_PIXELS)}
+        decoder.thread_type = "AUTO"
+        self.frame_pixels = max(decoder.width * decoder.height, 1)
+        decoder.thread_count = max(1, min(DECODER_PIXELS // self.frame_pixels, DECODER_THREADS)) if cores > 1 else 1
+        # A bare stream's average rate is only the demuxer's default of 25. Its guessed rate comes from the codec.
+        bare = container.format.flags & av.format.Flags.no_timestamps.value
+        usual_fps = float(stream.guessed_rate or stream.average_rate or FALLBACK_FPS)
+        self.fps = usual_fps if bare else float(stream.average_rate or usual_fps)
         self.stated_seconds = self._stated_seconds()
-        self.first_time = 0.0
         self.seconds = 0.0
         self.cut_off = False
-        self._end_of_packets = 0.0
+        self._clock = Clock(1 / max(usual_fps, self.fps))
+        self._damage = DamageLog(container.format.name)
+        self._end_of_packets = -math.inf
 
     @classmethod
     def open(cls, path: Path, cores: int = 1) -> Video:
@@ -64,58 +73,89 @@ class Video:
     def __exit__(self, *exception: object) -> None:
         self.container.close()
 
+    @property
+    def first_time(self) -> float:
+        """The timestamp of the first frame, once it has been read."""
+        return self._clock.origin
+
+    @property
+    def damaged(self) -> tuple[Span, ...]:
+        """Where frames are missing or garbled, short of the very end, which `cut_off` tells of."""
+        return tuple(span for span in self._damage.spans if span[0] < self.seconds - CUT_OFF_SECONDS)
+
     def frames(self, *, skim: bool = False) -> Iterator[Frame]:
         """Frames in display order. `skim` leaves undecoded those that the rest can do without."""
-        last_time = -1.0
-        for number, frame in enumerate(self._decode(skim)):
-            stamp = None if frame.pts is None else float(frame.pts * (self.stream.time_base or 0))
-            if number == 0:
-                self.first_time = stamp or 0.0
+        # AVI stores no display times. Its frames leave the decoder in display order, with rising decoding times.
+        stamp_name = "dts" if self.container.format.name == "avi" else "pts"
+        number = -1
+        for frame in self._decode(skim):
+            if number < 0:
                 orientation = _orientation(frame)
                 pixel_aspect = float(self.stream.sample_aspect_ratio or 1)
                 width, height = np.abs(orientation) @ (frame.width * pixel_aspect, frame.height)
                 size = round(width), round(height)
-            time = number / self.fps if stamp is None else stamp - self.first_time
-            if time <= last_time:  # joined recordings restart their clocks
-                self.first_time -= last_time + 1 / self.fps - time
-                time = last_time + 1 / self.fps
-            last_time = time
-            self.seconds = time + 1 / self.fps
-            picture = VideoPicture(frame, orientation, pixel_aspect, size)
-            yield Frame(round(time * self.fps) if skim else number, time, picture)
-        if last_time < 0:
+            last_time = self._clock.time or 0.0
+            time = self._clock.tick(self._in_seconds(getattr(frame, stamp_name)))
+            if frame.is_corrupt:
+                self._damage.mark(last_time, time)
+            else:
+                self._damage.show(time, keyframe=bool(frame.key_frame))
+            number = max(number + 1, round(time * self.fps) if skim else 0)
+            self.seconds = time + self._clock.step
+            yield Frame(number, time, VideoPicture(frame, orientation, pixel_aspect, size))
+        if number < 0:
             raise InputError(f"{self.name} has no frame that can be decoded")
         self.seconds = max(self.seconds, self._end_of_packets - self.first_time)
-        self.cut_off |= self.seconds < self.stated_seconds - CUT_OFF_SECONDS
+        self.cut_off |= self.seconds < self.stated_seconds - CUT_OFF_SECONDS or len(self.damaged) < len(
+            self._damage.spans
+        )
+        self.cut_off |= isinstance(self.name, Path) and self._damage.ends_in_mid_packet(self.name)
 
-    def _decode(self, skimmed: bool) -> Iterator[av.VideoFrame]:
-        decoder = self.stream.codec_context
+    def _in_seconds(self, stamp: int | None) -> float | None:
+        """By the stream's time base: before PyAV 18.1.1, the frames that a flush yields have none of their own."""
+        return None if stamp is None else float(stamp * (self.stream.time_base or 0))
+
+    def _decode(self, skim: bool) -> Iterator[av.VideoFrame]:
         # Only these containers give each packet its display time, which skimming goes by.
-        skimmed = skimmed and self.container.format.name.startswith(("mov", "matroska", "mpegts"))
-        hollow = set()
-        for order in skimming.skim(self._packets(), self.stream, self.fps) if skimmed else map(Order, self._packets()):
-            decoder.skip_frame = "NONREF" if order.optional else "DEFAULT"
-            if order.hollow:
-                hollow.add(order.packet.pts)
-            yield from (frame for frame in self._frames_of(order.packet) if frame.pts not in hollow)
-        yield from (frame for frame in self._frames_of(None) if frame.pts not in hollow)
+        skim = skim and self.container.format.name.startswith(("mov", "matroska", "mpegts"))
+        skimmer = Skimmer(self.fps)
+        for packet in self._packets():
+            optional = False
+            if (stamp := self._in_seconds(packet.pts)) is not None:
+                if self._damage.lost_between(self._end_of_packets, stamp) and self._clock.time is not None:
+                    self._damage.mark(self._clock.time_of(self._end_of_packets), self._clock.time_of(stamp))
+                # A packet's duration is the time to the next one in decoding order, so it goes with the decoding time.
+                next_packet = self._in_seconds((packet.dts or 0) + (packet.duration or 0)) or 0
+                self._end_of_packets = max(self._end_of_packets, stamp + self._clock.step, next_packet)
+                optional = skim and skimmer.may_skip(stamp, shown=not packet.is_discard)
+            self.stream.codec_context.skip_frame = "NONREF" if optional else "DEFAULT"
+            yield from self._frames_of(packet)
+        yield from self._frames_of(None)
 
     def _frames_of(self, packet: av.Packet | None) -> list[av.VideoFrame]:
         """None flushes the decoder."""
         try:
             return self.stream.codec_context.decode(packet)
         except av.FFmpegError:
-            return []  # a damaged packet costs its own frames only
+            if self._clock.time is not None:  # a recording may begin anywhere, with packets that need earlier ones
+                self._damage.mark(self._clock.time, self._clock.time)
+            return []
 
     def _packets(self) -> Iterator[av.Packet]:
-        try:
-            for packet in self.container.demux(self.stream):
-                if packet.size:
-                    end = skimming.display_time(packet) + float((packet.duration or 0) * (packet.time_base or 0))
-                    self._end_of_packets = max(self._end_of_packets, end)
-                    yield packet
-        except (av.FFmpegError, IndexError):
-            self.cut_off = True
+        last_packet = monotonic()
+        while monotonic() - last_packet < TIMEOUT_SECONDS:
+            try:
+                for packet in self.container.demux():
+                    self._damage.read(packet)
+                    if packet.size and packet.stream_index == self.stream.index:
+                        yield packet
+                        last_packet = monotonic()
+                return
+            except BlockingIOError:  # EAGAIN: a camera on macOS has no new frame yet
+                sleep(POLL_SECONDS)
+            except (av.FFmpegError, IndexError):
+                break
+        self.cut_off = True
 
     def _stated_seconds(self) -> float:
         """The length that the header promises, or 0 if it promises none for the pictures."""

@@ -21,6 +21,7 @@ TIME_BASE = Fraction(1, 90_000)  # divides every common frame rate
 ENCODER_OPTIONS = {"preset": "superfast", "crf": "23"}
 SIGNATURE = "made by posecls"
 SOUND_RATE = 48_000
+SOUND_OPTIONS = {"aac_coder": "fast"}  # FFmpeg 9's default coder can loop for ever on a pure tone
 _BT601, _LIMITED_RANGE = 6, 1  # FFmpeg's numbers for what OpenCV's conversion yields
 
 
@@ -73,7 +74,7 @@ def is_someone_elses_video(path: Path) -> bool:
 
 
 def _sound_packets(output: OutputContainer, source: Path, first_time: float) -> Iterator[av.Packet]:
-    stream = output.add_stream("aac", SOUND_RATE, layout="stereo")
+    stream = output.add_stream("aac", SOUND_RATE, layout="stereo", options=SOUND_OPTIONS)
     assert isinstance(stream, av.AudioStream)
     for frame in sound_frames(source, first_time, SOUND_RATE, "stereo"):
         yield from stream.encode(frame)
