@@ -6,8 +6,8 @@ from pathlib import Path
 from PIL import Image
 
 import posecls
-from posecls.demo import DRAWN, draw_demo
 from posecls.media.video import Video
+from posecls.workflows.demo import DRAWN, draw_demo
 
 assert "site-packages" in posecls.__file__
 assert [name for _, name in socket.if_nameindex() if name.startswith(("eth", "en", "wl"))] == []

@@ -3,53 +3,72 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-if TYPE_CHECKING:
-    from posecls.classifying import classify, landmarks
-    from posecls.errors import InputError
-    from posecls.estimators import PoseClassifier, PoseEmbedder
-    from posecls.gestures import label_gesture, learn_gestures
-    from posecls.language.measures import Measures
-    from posecls.library import load_samples
-    from posecls.live import LiveCounter, RepEvent, count_stream
-    from posecls.measuring import measure
-    from posecls.poses import Poses
-    from posecls.recognition.counter import RepCounter
-    from posecls.recognition.smoothing import Smoother
-    from posecls.samples import Samples
-    from posecls.showing import show, show_measures
-    from posecls.training.bootstrapping import Bootstrap, bootstrap
-    from posecls.training.evaluation import Evaluation, evaluate
-    from posecls.training.teaching import Lesson, teach
-    from posecls.workout import ExerciseSet, Hold, PhotoLabel, Rep, Workout
+__version__ = "0.2.0"
+
+if TYPE_CHECKING:  # "x as x" tells type checkers that the name is public
+    from posecls.classification.estimators import PoseClassifier as PoseClassifier, PoseEmbedder as PoseEmbedder
+    from posecls.core.errors import InputError as InputError, InputWarning as InputWarning
+    from posecls.core.measures import Measures as Measures
+    from posecls.core.poses import Poses as Poses
+    from posecls.core.results import (
+        ExerciseSet as ExerciseSet,
+        FrameScores as FrameScores,
+        Hold as Hold,
+        PhotoLabel as PhotoLabel,
+        Rep as Rep,
+        Workout as Workout,
+    )
+    from posecls.core.samples import Samples as Samples
+    from posecls.counting.counter import RepCounter as RepCounter
+    from posecls.counting.phase import phase as phase
+    from posecls.counting.smoothing import Smoother as Smoother
+    from posecls.figure.sample_sets import load_samples as load_samples
+    from posecls.reports.outputs import show as show, show_measures as show_measures
+    from posecls.training.bootstrapping import Bootstrap as Bootstrap, bootstrap as bootstrap
+    from posecls.training.evaluation import Evaluation as Evaluation, evaluate as evaluate
+    from posecls.training.exporting import export_samples as export_samples
+    from posecls.training.teaching import Lesson as Lesson, teach as teach
+    from posecls.workflows.classify import classify as classify, count as count, label as label, landmarks as landmarks
+    from posecls.workflows.gestures import (
+        GestureLabel as GestureLabel,
+        LearntGestures as LearntGestures,
+        label_gesture as label_gesture,
+        learn_gestures as learn_gestures,
+    )
+    from posecls.workflows.live import LiveCounter as LiveCounter, RepEvent as RepEvent, count_stream as count_stream
+    from posecls.workflows.measure import measure as measure
 
 # Loaded on first use, since scikit-learn alone takes longer to import than a short clip does to count.
 _MODULES = {
-    "classifying": ("classify", "landmarks"),
-    "errors": ("InputError",),
-    "estimators": ("PoseClassifier", "PoseEmbedder"),
-    "library": ("load_samples",),
-    "live": ("LiveCounter", "RepEvent", "count_stream"),
-    "poses": ("Poses",),
-    "recognition.counter": ("RepCounter",),
-    "recognition.smoothing": ("Smoother",),
-    "samples": ("Samples",),
-    "showing": ("show", "show_measures"),
-    "gestures": ("label_gesture", "learn_gestures"),
-    "language.measures": ("Measures",),
-    "measuring": ("measure",),
+    "classification.estimators": ("PoseClassifier", "PoseEmbedder"),
+    "core.errors": ("InputError", "InputWarning"),
+    "core.measures": ("Measures",),
+    "core.poses": ("Poses",),
+    "core.results": ("ExerciseSet", "FrameScores", "Hold", "PhotoLabel", "Rep", "Workout"),
+    "core.samples": ("Samples",),
+    "counting.counter": ("RepCounter",),
+    "counting.phase": ("phase",),
+    "counting.smoothing": ("Smoother",),
+    "figure.sample_sets": ("load_samples",),
+    "reports.outputs": ("show", "show_measures"),
     "training.bootstrapping": ("Bootstrap", "bootstrap"),
     "training.evaluation": ("Evaluation", "evaluate"),
+    "training.exporting": ("export_samples",),
     "training.teaching": ("Lesson", "teach"),
-    "workout": ("ExerciseSet", "Hold", "PhotoLabel", "Rep", "Workout"),
+    "workflows.classify": ("classify", "count", "label", "landmarks"),
+    "workflows.gestures": ("GestureLabel", "LearntGestures", "label_gesture", "learn_gestures"),
+    "workflows.live": ("LiveCounter", "RepEvent", "count_stream"),
+    "workflows.measure": ("measure",),
 }
 __all__ = sorted(name for names in _MODULES.values() for name in names)
 
+if not TYPE_CHECKING:  # or a misspelt name would pass a type check
 
-def __getattr__(name: str) -> Any:
-    for module, names in _MODULES.items():
-        if name in names:
-            return getattr(import_module(f"posecls.{module}"), name)
-    raise AttributeError(f"module 'posecls' has no attribute {name!r}")
+    def __getattr__(name: str) -> Any:
+        for module, names in _MODULES.items():
+            if name in names:
+                return getattr(import_module(f"posecls.{module}"), name)
+        raise AttributeError(f"module 'posecls' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

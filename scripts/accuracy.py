@@ -24,10 +24,10 @@ import numpy as np
 from convert_samples import ten_classes
 
 import posecls
-from posecls.inputs import Reader
-from posecls.library import load_samples
+from posecls.core.skeleton import FROM_COCO_17, HIPS, JOINTS, LIMB_JOINTS, SHOULDERS
+from posecls.estimation.reader import PoseReader
+from posecls.figure.sample_sets import load_samples
 from posecls.media.video import Video
-from posecls.skeleton import FROM_COCO_17, HIPS, JOINTS, LIMB_JOINTS, SHOULDERS
 from posecls.training.outliers import find_outliers
 from posecls.training.photo_folder import find_poses, list_photos
 
@@ -74,7 +74,7 @@ def library_clips(data: Path) -> list[Clip]:
 
 @cache
 def poses_of(clip: Clip, *, every_frame: bool = False) -> posecls.Poses:
-    return Reader(every_frame=every_frame).read(clip.path)[1]
+    return PoseReader(every_frame=every_frame).read(clip.path)[1]
 
 
 @cache

@@ -12,8 +12,8 @@ from cut_gestures import cut_gestures
 from PIL import Image
 
 import posecls
-from posecls.language.body import measure_body
-from posecls.library import load_library
+from posecls.body_language.body import measure_body
+from posecls.classification.library import load_library
 from posecls.media.video import Video
 from posecls.media.writer import video_writer
 

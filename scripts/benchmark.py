@@ -20,16 +20,14 @@ from benchmark_inputs import Encoding, link_clips, make_photos, make_video, repe
 from cut_gestures import cut_gestures
 
 import posecls
-from posecls.cores import one_core_arithmetic
-from posecls.recognition.embedding import WHOLE_BODY
-from posecls.recognition.neighbours import Neighbours
+from posecls.classification.embedding import WHOLE_BODY
+from posecls.classification.neighbours import Neighbours
+from posecls.core.cores import one_core_arithmetic
 
 MINUTES = {
     "1080p60": Encoding((1920, 1080), 60, 60, 8),
     "1080p30": Encoding((1920, 1080), 30, 60, 8),
-    # How much decoding can be skipped depends on the encoder. These are x264's usual references, and many phones' way.
-    "1080p30_three_references": Encoding((1920, 1080), 30, 60, 8, x264="ref=3"),
-    "1080p30_no_b_frames": Encoding((1920, 1080), 30, 60, 8, x264="bframes=0"),
+    "1080p30_hevc": Encoding((1920, 1080), 30, 60, 5, "libx265"),
     "720p30": Encoding((1280, 720), 30, 60, 3),
     "540p30": Encoding((960, 540), 30, 60, 1.5),
 }

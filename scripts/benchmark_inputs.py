@@ -11,8 +11,9 @@ import av
 import cv2
 import numpy as np
 
-from posecls.errors import InputError
-from posecls.files import visible_files, written_whole
+from posecls.core.errors import InputError
+from posecls.io.folders import visible_files
+from posecls.io.writing import written_whole
 from posecls.media.photo import read_photo
 from posecls.media.video import Video
 
@@ -27,7 +28,6 @@ class Encoding(NamedTuple):
     seconds: int
     megabits: float
     codec: str = "libx264"
-    x264: str = ""  # changes to the veryfast preset
 
 
 def _circuit(data: Path, encoding: Encoding) -> Iterator[np.ndarray]:
@@ -47,15 +47,17 @@ def _circuit(data: Path, encoding: Encoding) -> Iterator[np.ndarray]:
 def make_video(path: Path, data: Path, encoding: Encoding) -> Path:
     if path.exists():
         return path
+    # As most phones record: no B-frames, so no frame can be skipped, and a keyframe every second.
     options = (
-        {"preset": "veryfast", "x264-params": encoding.x264}
+        {"preset": "veryfast", "x264-params": f"bframes=0:keyint={encoding.fps}"}
         if encoding.codec == "libx264"
-        else {"preset": "ultrafast", "x265-params": "log-level=none"}
+        else {"preset": "ultrafast", "x265-params": f"log-level=none:bframes=0:keyint={encoding.fps}"}
     )
     with written_whole(path) as scratch, av.open(str(scratch), "w", "mp4") as output:
         stream = output.add_stream(encoding.codec, encoding.fps, options=options)
-        (stream.width, stream.height), stream.bit_rate = encoding.size, int(encoding.megabits * 1e6)
-        stream.thread_type = "AUTO"
+        encoder = stream.codec_context
+        (encoder.width, encoder.height), encoder.bit_rate = encoding.size, int(encoding.megabits * 1e6)
+        encoder.thread_type = "AUTO"
         for rgb in islice(_circuit(data, encoding), encoding.fps * encoding.seconds):
             output.mux(
                 stream.encode(av.VideoFrame.from_numpy_buffer(cv2.cvtColor(rgb, cv2.COLOR_RGB2YUV_I420), "yuv420p"))

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from posecls import Samples
-from posecls.formats.sample_csv import write_sample_csv
-from posecls.samples import class_name
-from posecls.skeleton import FROM_BODY_25, JOINTS
+from posecls.core.samples import class_name
+from posecls.core.skeleton import FROM_BODY_25, JOINTS
+from posecls.io.sample_csv import write_sample_csv
 
 STANCE_PIXELS = 200  # the stances are stored in body sizes
 

@@ -14,9 +14,9 @@ from click.testing import CliRunner
 
 import posecls
 from posecls.cli import cli
-from posecls.figure.clips import draw_frames
+from posecls.figure.drawing import draw_frames
 from posecls.figure.motion import Motion
-from posecls.library import built_in_poses
+from posecls.figure.sample_sets import built_in_poses
 from posecls.media.writer import SOUND_OPTIONS
 
 SHARED = Path(__file__).parents[2] / "shared" / "data"

@@ -5,21 +5,23 @@ import gc
 import os
 import signal
 import sys
+import warnings
 from typing import Any
 
 import click
 
 from posecls.cli.bootstrap import bootstrap
 from posecls.cli.classify import classify
-from posecls.cli.console import fail
+from posecls.cli.console import fail, in_options, say
 from posecls.cli.demo import demo
 from posecls.cli.evaluate import evaluate
+from posecls.cli.export import export
 from posecls.cli.gestures import gestures
 from posecls.cli.landmarks import landmarks
 from posecls.cli.library import library
 from posecls.cli.measure import measure
 from posecls.cli.teach import teach
-from posecls.errors import InputError, UnknownExerciseError, as_input_error
+from posecls.core.errors import InputError, InputWarning, UnknownExerciseError, as_input_error
 
 INTERRUPTED = 130  # the shell's status for Ctrl-C
 
@@ -27,7 +29,8 @@ INTERRUPTED = 130  # the shell's status for Ctrl-C
 class _Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
         try:
-            with as_input_error():
+            with as_input_error(), warnings.catch_warnings(action="default", category=InputWarning):
+                warnings.showwarning = lambda message, *_: say(in_options(str(message)))
                 return super().invoke(context)
         except UnknownExerciseError as error:
             raise click.UsageError(str(error)) from error
@@ -40,7 +43,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[demo, classify, landmarks, bootstrap, teach, evaluate, library, measure, gestures],
+    commands=[demo, classify, landmarks, bootstrap, teach, evaluate, export, library, measure, gestures],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="posecls")

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from posecls.cli import options
-from posecls.cli.console import print_result, progress_bar, say
+from posecls.cli.console import print_json, progress_bar, say
 
 
 @click.command(short_help="Turn folders of photos into pose samples.")
@@ -16,9 +16,10 @@ from posecls.cli.console import print_result, progress_bar, say
     metavar="CLASS/PHOTO",
     help="Leave out a photo whose skeleton is wrong. Remembered.",
 )
-@click.option("--mlkit", type=options.TABLE, metavar="FILE.csv", help="Also write ML Kit's single CSV.")
+@click.option("--mlkit", type=options.TABLE, metavar="FILE.csv", help="Also export all of OUT as ML Kit's single CSV.")
 @options.as_json
 @options.jobs
+@options.force
 def bootstrap(
     folder: Path,
     output: Path,
@@ -27,22 +28,26 @@ def bootstrap(
     mlkit: Path | None,
     as_json: bool,
     jobs: int | None,
+    force: bool,
 ) -> None:
     """Make a landmark CSV from each folder of photos in DIR, with duplicates and outliers set aside.
 
     Folders called NAME_up and NAME_down make the exercise NAME. Run it again whenever the photos change.
     """
-    from posecls.errors import InputError
-    from posecls.reports.text import plural, table
+    from posecls.core.errors import InputError
+    from posecls.core.words import plural
+    from posecls.reports.text import table
     from posecls.training import bootstrapping
 
     with progress_bar("photos") as progress:
         done = bootstrapping.bootstrap(
-            folder, output, keep=keep, reject=reject, mlkit=mlkit, jobs=jobs, progress=progress
+            folder, output, keep=keep, reject=reject, mlkit=mlkit, jobs=jobs, force=force, progress=progress
         )
     rows = done.table()
-    text = table([[column.replace("_", " ") for column in rows[0]], *(list(row.values()) for row in rows)])
-    print_result({"input": str(folder), "output": str(output), "classes": rows}, lambda _: text, as_json=as_json)
+    if as_json:
+        print_json({"input": str(folder), "output": str(output), "classes": rows})
+    else:
+        click.echo(table([[column.replace("_", " ") for column in rows[0]], *(list(row.values()) for row in rows)]))
     if not len(done.samples):
         raise InputError(f"no photo in {folder} gave a sample")
     say(f"Read {plural(done.newly_read, 'new photo')}. {plural(len(done.samples), 'sample')} in {output}.")

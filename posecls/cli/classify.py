@@ -4,7 +4,8 @@ from typing import Any
 import click
 
 from posecls.cli import options
-from posecls.cli.console import print_result, say
+from posecls.cli.console import print_outcome, say
+from posecls.cli.live import watch
 
 
 @click.command(short_help="Count a video's repetitions and holds, or label a photo.")
@@ -29,6 +30,7 @@ from posecls.cli.console import print_result, say
 @click.option("--every-frame", is_flag=True, help="Find a pose in every frame, not only where the motion calls for it.")
 @options.reading
 @options.scheduler
+@options.force
 def classify(
     inputs: tuple[str, ...],
     samples: tuple[str, ...],
@@ -43,20 +45,22 @@ def classify(
     summary: Path | None,
     every_frame: bool,
     scheduler: str | None,
+    force: bool,
     **reading: Any,
 ) -> None:
     """Count the repetitions and holds in videos, and label photos.
 
     An INPUT is a video, a photo, a landmark file, a folder of them, "camera" (or camera:N), or a stream address.
     """
-    from posecls.cli.batches import results
-    from posecls.files import check_outputs
-    from posecls.inputs import Reader, expand, is_live
-    from posecls.jobs import ClassifyJob
-    from posecls.library import USER_FOLDER, is_built_in, resolve_sources, sample_files
+    from posecls.cli.batches import outcomes
+    from posecls.cli.tasks import ClassifyTask
+    from posecls.estimation.reader import PoseReader
+    from posecls.figure.sample_sets import USER_FOLDER, is_built_in, resolve_sources, sample_files
+    from posecls.io.inputs import expand, is_live
+    from posecls.io.outputs import Output, check_outputs, kind_written
+    from posecls.reports.outputs import workout_outputs
     from posecls.reports.result_tables import ResultTables
-    from posecls.reports.text import describe_result
-    from posecls.showing import show
+    from posecls.reports.workout_text import describe_result
 
     names = expand(inputs)
     shown: dict[str, Any] = {"video": video, "plot": plot, "report": report, "frames": frames}
@@ -68,31 +72,21 @@ def classify(
     if live and video:
         raise click.UsageError("--video needs a video file: a camera's frames are not kept.")
     sources = tuple(source if is_built_in(source) else Path(source) for source in resolve_sources(samples))
-    check_outputs(
-        [*shown.values(), reps, summary],
-        [*names, *(file for source in sources for file in sample_files(source))],
-    )
+    sample_inputs = [
+        file for source in sources for file in sample_files(source) if kind_written(file) in (None, Output.SAMPLES)
+    ]
+    outputs = [*workout_outputs(**shown), (reps, Output.REPS), (summary, Output.WORKOUT_SUMMARY)]
+    check_outputs(outputs, [*names, *sample_inputs], force=force)
     if not samples and exercise != "any":
         say(f"Using the built-in exercises{f' and ./{USER_FOLDER}' if USER_FOLDER in sources else ''}.")
-    job = ClassifyJob(Reader(every_frame or bool(frames), **reading), person, sources, exercise)
+    reader = PoseReader(every_frame or bool(frames), **reading)
+    task = ClassifyTask(reader, person, sources, exercise, shown | {"force": force} if any(shown.values()) else {})
     if samples or exercise or len(sources) > 1:
-        job.check()
-
-    def alone(name: str, progress: Any = None) -> dict[str, Any]:
-        if live:
-            from posecls.cli.live import watch
-
-            found: Any = watch(name, job, as_json=as_json)
-        else:
-            found = job.classify(name, progress)
-        if any(shown.values()):
-            show(found, **shown, jobs=job.reader.jobs, progress=progress)
-        return found.to_dict() | {"input": name}
-
+        task.check()
     tables = ResultTables(keep_reps=bool(reps))
-    for result in results(job, names, scheduler, alone, bar=not live):
-        print_result(result, describe_result, as_json=as_json)
-        tables.add(result)
+    for outcome in [watch(names[0], task, as_json=as_json)] if live else outcomes(task, names, scheduler):
+        print_outcome(outcome, describe_result, as_json=as_json)
+        tables.add(outcome)
     tables.write(summary, reps)
     if len(names) > 1 and not as_json:
         click.echo(tables.describe())

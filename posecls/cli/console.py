@@ -1,14 +1,20 @@
 """Results go to standard output; messages and progress to standard error."""
 
+from __future__ import annotations
+
 import json
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from posecls.reports.text import printable
+from posecls.core.words import printable
+
+if TYPE_CHECKING:
+    from posecls.workflows.batch import Outcome
 
 
 def say(message: str) -> None:
@@ -16,16 +22,30 @@ def say(message: str) -> None:
 
 
 def fail(message: str) -> None:
-    say(f"posecls: {message}")
+    say(f"posecls: {in_options(message)}")
 
 
-def print_result(result: dict[str, Any], describe: Callable[[dict[str, Any]], str], *, as_json: bool) -> None:
-    if "error" in result:
-        fail(result["error"])
+def in_options(message: str) -> str:
+    """The library names its arguments, as in `fps=RATE`. Here they are options, as in --fps RATE."""
+
+    def as_option(argument: re.Match[str]) -> str:
+        return f"--{argument[1]}" + {"True": "", "(W, H)": " WxH"}.get(argument[2], f" {argument[2]}")
+
+    return re.sub(r"`([a-z]+)=(True|\(W, H\)|[A-Z]+)`", as_option, message)
+
+
+def print_json(result: dict[str, Any]) -> None:
+    click.echo(json.dumps(result, allow_nan=False), sys.stdout)
+
+
+def print_outcome(outcome: Outcome[Any], describe: Callable[[Any], str], *, as_json: bool) -> None:
     if as_json:
-        click.echo(json.dumps(result, allow_nan=False), sys.stdout)
-    elif "error" not in result:
-        click.echo(describe(result), sys.stdout)
+        found = outcome.result.to_dict() if outcome.result else {}
+        print_json({"input": outcome.input} | found | ({"error": outcome.error} if outcome.error else {}))
+    elif outcome.result:
+        click.echo(describe(outcome.result), sys.stdout)
+    if outcome.error:
+        fail(outcome.error)
 
 
 @contextmanager

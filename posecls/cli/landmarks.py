@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from posecls.cli import options
-from posecls.cli.console import print_result
+from posecls.cli.console import print_outcome
 
 
 @click.command(short_help="Write the 33 joints in every frame to a CSV.")
@@ -13,7 +13,7 @@ from posecls.cli.console import print_result
     "-o",
     "--output",
     required=True,
-    type=options.LANDMARKS_OR_FOLDER,
+    type=options.TABLE_OR_FOLDER,
     help="The CSV, or a folder for several inputs.",
 )
 @click.option("--format", "layout", type=click.Choice(["posecls", "deeplabcut"]), default="posecls", show_default=True)
@@ -27,6 +27,7 @@ from posecls.cli.console import print_result
 @options.summary
 @options.reading
 @options.scheduler
+@options.force
 def landmarks(
     inputs: tuple[str, ...],
     output: Path,
@@ -35,30 +36,35 @@ def landmarks(
     as_json: bool,
     summary: Path | None,
     scheduler: str | None,
+    force: bool,
     **reading: Any,
 ) -> None:
     """Write the landmarks of videos, photos or other tools' landmark files."""
-    from posecls.cli.batches import output_names, results
-    from posecls.files import check_outputs
-    from posecls.formats.tables import write_rows
-    from posecls.inputs import Reader, expand
-    from posecls.jobs import LandmarksJob
-    from posecls.reports.text import printable
+    from posecls.cli.batches import outcomes, output_names
+    from posecls.cli.tasks import LandmarksTask
+    from posecls.core.results import LandmarkFile
+    from posecls.core.words import printable
+    from posecls.estimation.reader import PoseReader
+    from posecls.io.inputs import expand
+    from posecls.io.outputs import Output, check_outputs
+    from posecls.io.tables import write_rows
+    from posecls.reports.text import warning_lines
 
     names = expand(inputs, skipped=output)
-    outputs = output_names(output, names, ".csv")
-    check_outputs([summary, *(outputs.of(name, Path.cwd()) for name in names)], names)
-    job = LandmarksJob(Reader(**reading), person, outputs, layout == "deeplabcut")
+    task = LandmarksTask(PoseReader(**reading), person, output_names(output, names, ".csv"), layout == "deeplabcut")
+    kind = Output.DEEPLABCUT if task.deeplabcut else Output.LANDMARKS
+    tables = [(task.output_of(name, task.outputs), kind) for name in names]
+    check_outputs([(summary, Output.LANDMARK_SUMMARY), *tables], names, force=force)
 
-    def describe(result: dict[str, Any]) -> str:
-        note = "; the recording is cut off" * result["cut_off"]
-        return printable(f"{result['output']}: a pose in {result['with_pose']} of {result['frames']} frames{note}")
+    def describe(file: LandmarkFile) -> str:
+        line = printable(f"{file.output}: a pose in {file.with_pose} of {file.frames} frames")
+        return "\n".join([line, *warning_lines(file.warnings)])
 
-    columns = ["input", "output", "frames", "with_pose", "people", "cut_off", "error"]
+    columns = ["output", "frames", "with_pose", "people", "cut_off"]
     rows = []
-    for result in results(job, names, scheduler, job):
-        print_result(result, describe, as_json=as_json)
-        rows.append([result.get(column) for column in columns])
+    for outcome in outcomes(task, names, scheduler):
+        print_outcome(outcome, describe, as_json=as_json)
+        rows.append([outcome.input, *(getattr(outcome.result, column, None) for column in columns), outcome.error])
     if summary:
-        write_rows(summary, [columns, *rows])
+        write_rows(summary, [["input", *columns, "error"], *rows])
     click.get_current_context().exit(int(any(row[-1] for row in rows)))

@@ -9,15 +9,18 @@ from posecls.cli import options
 @click.argument("sources", nargs=-1, metavar="[SAMPLES]...")
 @click.option("--draw", type=options.PICTURE, metavar="OUT.png", help="Draw every pose.")
 @click.option("--variants", is_flag=True, help="Draw each variant too.")
-def library(sources: tuple[str, ...], draw: Path | None, variants: bool) -> None:
+@options.force
+def library(sources: tuple[str, ...], draw: Path | None, variants: bool, force: bool) -> None:
     """List what classify knows by default, or what SAMPLES hold: built-in sets, folders, CSVs or pose files."""
+    from posecls.core.samples import Samples
     from posecls.figure.key_poses import KeyPoses
-    from posecls.files import image_format, written_whole
-    from posecls.library import read_part, resolve_sources, sample_files
+    from posecls.figure.sample_sets import read_parts, resolve_sources
+    from posecls.io.outputs import Output, check_outputs
+    from posecls.io.writing import image_format, written_whole
     from posecls.reports.text import table
-    from posecls.samples import Samples
 
-    parts = [read_part(path) for source in resolve_sources(sources) for path in sample_files(source)]
+    check_outputs([(draw, Output.LIBRARY_SHEET)], [], force=force)
+    parts = [part for source in resolve_sources(sources) for part in read_parts(source).values()]
     described = sorted((part for part in parts if isinstance(part, KeyPoses)), key=lambda part: -len(part.pose_names))
     sampled = Samples.concatenate([part for part in parts if isinstance(part, Samples)])
     rows = [["name", "kind", "variants or samples"]]

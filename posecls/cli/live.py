@@ -1,28 +1,41 @@
 """`classify` on a camera or stream."""
 
+from __future__ import annotations
+
 from contextlib import closing, suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from posecls.cli.console import print_result, say
-from posecls.jobs import ClassifyJob
-from posecls.live import LiveCounter
-from posecls.media.camera import LiveSource
-from posecls.reports.text import clock, printable
-from posecls.workout import Workout
+import click
+
+from posecls.cli.console import print_json, say
+from posecls.core.words import clock, printable
+
+if TYPE_CHECKING:
+    from posecls.cli.tasks import ClassifyTask
+    from posecls.workflows.batch import Outcome
+    from posecls.workflows.live import RepEvent
 
 
-def watch(name: str, job: ClassifyJob, *, as_json: bool) -> Workout:
+def watch(address: str, task: ClassifyTask, *, as_json: bool) -> Outcome[Any]:
     """Print each repetition as it ends, until the source does or Ctrl-C is pressed."""
-    counter = LiveCounter(job.samples, job.exercise, job.person)
+    from posecls.media.camera import LiveSource
+    from posecls.workflows.batch import attempt
+    from posecls.workflows.live import LiveCounter
 
-    def describe(event: dict[str, Any]) -> str:
-        who = f"person {event['person']}: " * (job.person == "all")
-        note = ", shallow" * event["shallow"]
-        what = f"{who}{printable(event['exercise'])} {event['count']}"
-        return f"{clock(event['time'])}  {what}  ({event['end'] - event['start']:.1f} s{note})"
+    def run(name: str) -> Outcome[Any]:
+        counter = LiveCounter(task.samples, task.exercise, task.person)
+        with closing(LiveSource(name)) as source, suppress(KeyboardInterrupt):
+            say("Watching. Press Ctrl-C for the summary.")
+            for event in counter.watch(source.frames()):
+                if as_json:
+                    print_json(event.to_dict())
+                else:
+                    click.echo(_describe(event, numbered=task.person == "all"))
+        return task.finish(name, counter.workout(name, dropouts=source.dropouts, stopped=source.stopped))
 
-    with closing(LiveSource(name)) as source, suppress(KeyboardInterrupt):
-        say("Watching. Press Ctrl-C for the summary.")
-        for event in counter.watch(source.frames()):
-            print_result(event.to_dict(), describe, as_json=as_json)
-    return counter.workout(name)
+    return attempt(run, address)
+
+
+def _describe(event: RepEvent, *, numbered: bool) -> str:
+    what = f"person {event.person}: " * numbered + f"{printable(event.exercise)} {event.count}"
+    return f"{clock(event.time)}  {what}  ({event.rep.end - event.rep.start:.1f} s{', shallow' * event.rep.shallow})"

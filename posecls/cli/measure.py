@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from posecls.cli import options
-from posecls.cli.console import print_result, say
+from posecls.cli.console import print_outcome, say
 
 
 def _neutral(_context: click.Context, _option: click.Parameter, value: str | None) -> Path | tuple[float, float] | None:
@@ -42,6 +42,7 @@ def _neutral(_context: click.Context, _option: click.Parameter, value: str | Non
 @options.summary
 @options.reading
 @options.scheduler
+@options.force
 def measure(
     inputs: tuple[str, ...],
     face: bool,
@@ -55,34 +56,40 @@ def measure(
     report: Path | None,
     summary: Path | None,
     scheduler: str | None,
+    force: bool,
     **reading: Any,
 ) -> None:
     """Measure the cues that can be seen or heard in videos, photos, landmark files, or folders of them.
 
     They are not a person's feelings or intent.
     """
-    from posecls.cli.batches import output_names, results
-    from posecls.files import check_outputs
-    from posecls.formats.tables import write_rows
-    from posecls.inputs import Reader, expand
-    from posecls.jobs import MeasureJob
-    from posecls.measuring import Parts
+    from posecls.cli.batches import outcomes, output_names
+    from posecls.cli.tasks import MeasureTask
+    from posecls.estimation.reader import PoseReader
+    from posecls.io.inputs import expand
+    from posecls.io.outputs import Output, check_outputs
+    from posecls.io.tables import write_rows
     from posecls.reports.measure_text import CAVEAT, describe_measures, summary_rows
+    from posecls.reports.outputs import measure_outputs
+    from posecls.workflows.measure import Extras
 
-    names = expand(inputs, skipped=series)
+    names = expand(inputs)
     if (plot or report) and (len(names) > 1 or scheduler):
         raise click.UsageError("--plot and --report each take a single input, on this machine.")
     tables = output_names(series, names, ".measures.csv") if series else None
-    written = [summary, plot, report, *(tables.of(name, Path.cwd()) for name in names if tables)]
-    check_outputs(written, [*names, neutral] if isinstance(neutral, Path) else names)
-    job = MeasureJob(Reader(True, **reading), person, Parts(face, hands, voice, neutral), tables, plot, report)
-    rows = []
-    for result in results(job, names, scheduler, job):
-        print_result(result, describe_measures, as_json=as_json)
-        rows += summary_rows(result)
+    shown = {"plot": plot, "report": report, "force": force}
+    task = MeasureTask(PoseReader(True, **reading), person, Extras(face, hands, voice, neutral), tables, shown)
+    written = [(summary, Output.MEASURE_SUMMARY), *measure_outputs(None, plot, report)]
+    written += [(task.output_of(name, tables), Output.SERIES) for name in names if tables]
+    check_outputs(written, [*names, neutral] if isinstance(neutral, Path) else names, force=force)
+    rows: list[dict[str, Any]] = []
+    for outcome in outcomes(task, names, scheduler):
+        print_outcome(outcome, describe_measures, as_json=as_json)
+        found = summary_rows(outcome.result) if outcome.result else [{"input": outcome.input, "seconds": None}]
+        rows += [row | {"error": outcome.error} for row in found] if outcome.error else found
     if summary:
         columns = list(dict.fromkeys(column for row in rows for column in row))
         write_rows(summary, [columns, *([row.get(column) for column in columns] for row in rows)])
-    if not all("error" in row for row in rows):
+    if any("person" in row for row in rows):
         say(CAVEAT)
     click.get_current_context().exit(int(any("error" in row for row in rows)))

@@ -3,7 +3,6 @@
 import math
 import os
 import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -35,14 +34,13 @@ def _number(_context: click.Context, _option: click.Parameter, value: float | No
     return value
 
 
-class Output(click.ParamType):
-    """A file to write. A forgotten name, as in `--summary *.mp4`, must not cost the user the first of their files."""
+class FileName(click.ParamType):
+    """A file to write, or a folder if "" is among the `suffixes`."""
 
     name = "file"
 
-    def __init__(self, *suffixes: str, is_precious: Callable[[Path], bool] | None = None) -> None:
+    def __init__(self, *suffixes: str) -> None:
         self._suffixes = suffixes
-        self._is_precious = is_precious
 
     def convert(self, value: Any, option: click.Parameter | None, context: click.Context | None) -> Path:
         path = Path(value)
@@ -52,32 +50,16 @@ class Output(click.ParamType):
             self.fail(
                 f"{value} is not a file name that ends in {' or '.join(filter(None, self._suffixes))}", option, context
             )
-        if self._is_precious and path.is_file() and self._is_precious(path):
-            self.fail(
-                f"{value} exists, and is not an earlier output of this kind: choose another name", option, context
-            )
         return path
 
 
-def _holds_landmarks(path: Path) -> bool:
-    from posecls.inputs import looks_like_landmarks
+PICTURE = FileName(".png", ".jpg", ".jpeg")
+PAGE = FileName(".html", ".htm")
+VIDEO = FileName(".mp4", ".m4v")
+TABLE = FileName(".csv")
+TABLE_OR_FOLDER = FileName(".csv", "")
 
-    return looks_like_landmarks(path)
-
-
-def _is_a_recording(path: Path) -> bool:
-    from posecls.media.writer import is_someone_elses_video
-
-    return is_someone_elses_video(path)
-
-
-PICTURE = Output(".png", ".jpg", ".jpeg")
-PAGE = Output(".html", ".htm")
-VIDEO = Output(".mp4", ".m4v", is_precious=_is_a_recording)
-TABLE = Output(".csv", is_precious=_holds_landmarks)
-TABLE_OR_FOLDER = Output(".csv", "", is_precious=_holds_landmarks)
-LANDMARKS_OR_FOLDER = Output(".csv", "")
-
+force = click.option("--force", is_flag=True, help="Replace output files even if posecls did not write them.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object per input, one per line.")
 jobs = click.option("--jobs", type=click.IntRange(1), metavar="N", help="Use at most N cores.  [default: all]")
 person = click.option("--person", metavar="N|all", callback=_person, help="Whom to follow.  [default: the main person]")
@@ -86,7 +68,7 @@ summary = click.option("--summary", type=TABLE, metavar="FILE.csv", help="Write 
 
 
 def reading(command: Any) -> Any:
-    """The options that go to a `Reader`, by its own names."""
+    """The options that go to a `PoseReader`, by its own names."""
     for option in (
         click.option(
             "--cache/--no-cache",

@@ -12,16 +12,17 @@ from posecls.cli.console import say
 @click.argument("videos", nargs=-1, required=True, metavar="VIDEO...")
 @click.option("-o", "--output", type=options.FOLDER, default="pose_samples", show_default=True, metavar="OUT")
 @click.option("--hold", is_flag=True, help="Learn the pose that is held longest, not a movement.")
-@click.option("--person", type=click.IntRange(0), metavar="N", help="Whom to learn from.  [default: who repeats most]")
+@click.option("--person", type=click.IntRange(0), metavar="N", help="Whom to learn from.  [default: who moves most]")
 @options.reading
-def teach(name: str, videos: tuple[str, ...], output: Path, hold: bool, person: int | None, **reading: Any) -> None:
+@options.force
+def teach(name: str, videos: tuple[str, ...], output: Path, hold: bool, person: int | None, **settings: Any) -> None:
     """Find the two key poses in clips of a few repetitions, and add them to your samples as NAME."""
-    from posecls.inputs import Reader
-    from posecls.library import USER_FOLDER
-    from posecls.reports.text import plural, printable, table
+    from posecls.core.words import plural, printable
+    from posecls.figure.sample_sets import USER_FOLDER
+    from posecls.reports.text import table
     from posecls.training import teaching
 
-    lesson = teaching.teach(name, videos, output, hold=hold, person=person, reader=Reader(**reading))
+    lesson = teaching.teach(name, videos, output, hold=hold, person=person, **settings)
     for video, count in lesson.repetitions.items():
         click.echo(f"{printable(video)}: {'a held pose' if hold else plural(count, 'repetition')}")
         picks = [pick for pick in lesson.picks if str(pick.video) == video]

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from posecls.core.poses import Array
 from posecls.estimation.network import Network, sigmoid
 from posecls.estimation.region import Region
 from posecls.media.picture import Picture
-from posecls.poses import Array
 
 MIN_SCORE = 0.5  # MediaPipe's own
 SAME_FACE_OVERLAP = 0.3  # intersection over union; MediaPipe's own

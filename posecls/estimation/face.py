@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
+from posecls.core.poses import Array
+from posecls.core.skeleton import NOSE, SHOULDERS, both
 from posecls.estimation.detector import Detector
 from posecls.estimation.network import Network
 from posecls.estimation.region import Region
 from posecls.estimation.search import tiles, whole
 from posecls.media.picture import Picture
-from posecls.poses import Array
-from posecls.skeleton import NOSE, SHOULDERS, both
 
 SIDE = 192
 POINTS = 468

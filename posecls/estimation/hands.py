@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
+from posecls.core.poses import Array
+from posecls.core.skeleton import INDEX, SHOULDERS
 from posecls.estimation.network import Network
 from posecls.estimation.region import Region
 from posecls.media.picture import Picture
-from posecls.poses import Array
-from posecls.skeleton import INDEX, SHOULDERS
 
 SIDE = 224
 MIN_PRESENCE = 0.5  # MediaPipe's own

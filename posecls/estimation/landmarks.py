@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from posecls.core.poses import Array
+from posecls.core.skeleton import HIPS, JOINTS, LIMB_JOINTS, NOSE, SHOULDERS, both
 from posecls.estimation.network import Network, sigmoid
 from posecls.estimation.region import Region
 from posecls.media.picture import Picture
-from posecls.poses import Array
-from posecls.skeleton import HIPS, JOINTS, LIMB_JOINTS, NOSE, SHOULDERS, both
 
 SIDE = 256
 HEATMAP_SIDE = 64

@@ -10,8 +10,8 @@ from threading import Event, Lock
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 
-from posecls.errors import InputError
-from posecls.poses import Array
+from posecls.core.errors import InputError
+from posecls.core.poses import Array
 
 MODEL_FOLDER = Path(__file__).parent.parent / "models"
 _LOADING = Lock()

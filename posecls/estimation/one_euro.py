@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from posecls.poses import Array
+from posecls.core.poses import Array
 
 SPEED_CUTOFF = 1.0  # Hz; MediaPipe's own
 

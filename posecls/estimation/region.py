@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from posecls.poses import Array
+from posecls.core.poses import Array
 
 SIDE_PER_REACH = 2.5  # BlazePose was trained on squares of this many times the hip-to-crown distance
 

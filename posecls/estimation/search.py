@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from posecls.core.skeleton import NOSE
 from posecls.estimation.detector import MIN_SCORE, Detection, detect
 from posecls.estimation.landmarks import Sighting, find_landmarks
 from posecls.estimation.region import Region
 from posecls.media.picture import Picture
-from posecls.skeleton import NOSE
 
 PADDING = 1.7  # times the picture's side, which brings a cropped close-up down to a size the detector knows
 TILE_STEP = 0.65  # of a tile's side, so that a body on a seam is whole in a neighbour

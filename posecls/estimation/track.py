@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
+from posecls.core.skeleton import LIMB_JOINTS
 from posecls.estimation.landmarks import Sighting
 from posecls.estimation.one_euro import OneEuro
 from posecls.estimation.region import Region
-from posecls.skeleton import LIMB_JOINTS
 
 LANDMARK_FILTER = (0.05, 80.0)  # minimum cutoff in Hz, and beta; MediaPipe's own
 REGION_FILTER = (0.01, 10.0)
@@ -28,7 +28,6 @@ LOOK_WEIGHT = 3.0  # clothes a third of the RGB range apart weigh like a place a
 class Track:
     def __init__(self, number: int, time: float, sighting: Sighting) -> None:
         self.number = number
-        self.first_seen = time
         self.last_seen = -math.inf
         self.look = sighting.look
         self.speed = UNSURE_SPEED

@@ -8,6 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from posecls.core.people import match_nearest_first
+from posecls.core.poses import Poses
+from posecls.core.skeleton import JOINTS
 from posecls.estimation import search
 from posecls.estimation.detector import Detection, detect
 from posecls.estimation.landmarks import Sighting, find_landmarks
@@ -15,8 +18,6 @@ from posecls.estimation.region import Region
 from posecls.estimation.second_looks import CLEARER, MUCH_CLEARER, reconsider, turns_over
 from posecls.estimation.track import PLAIN_CLARITY, Track
 from posecls.media.video import Frame
-from posecls.poses import Poses
-from posecls.skeleton import JOINTS
 
 MAX_PEOPLE = 6  # in view at once; each costs a network run a frame
 REFRAME_OFFSET = 0.14  # a body this far off its region is looked at again, properly framed
@@ -27,16 +28,16 @@ SCAN_SECONDS = 2.5  # between looks for more people, in the long run; costs abou
 RETRY_VIEWS_PER_SECOND = 10  # the rate at which an empty scene is searched in turned and tiled views
 MAX_MISMATCH = 1.1  # a sighting less like every absent person than this is someone new
 
-Job = Callable[[], Any]
-Runner = Callable[[Sequence[Job]], list[Any]]
+NetworkCall = Callable[[], Any]
+Runner = Callable[[Sequence[NetworkCall]], list[Any]]
 
 
-def run_in_turn(jobs: Sequence[Job]) -> list[Any]:
-    return [job() for job in jobs]
+def run_in_turn(calls: Sequence[NetworkCall]) -> list[Any]:
+    return [call() for call in calls]
 
 
 class Tracker:
-    """Feed it frames in order. `run` may do its jobs in parallel; the poses are the same either way."""
+    """Feed it frames in order. `run` may make its network calls in parallel; the poses are the same either way."""
 
     def __init__(self, run: Runner = run_in_turn, *, live: bool = False) -> None:
         self._run = run
@@ -139,19 +140,16 @@ class Tracker:
 
     def _assign(self, time: float, sightings: list[Sighting]) -> None:
         """Give each sighting to the person whom it fits best, or to a new one."""
-        owners: dict[int, Track] = {}
         # With no one else about, a jump in place or look is a cut or a change of light, not another person.
         recent = [track for track in self._tracks if time - track.last_seen <= WAIT_SECONDS]
         alone = recent[0] if len(sightings) == len(recent) == 1 else None
-        pairs = sorted(
+        pairs = (
             (0.0 if track is alone else track.mismatch(sighting), index, track.number)
             for (index, sighting), track in product(enumerate(sightings), self._tracks)
         )
-        for mismatch, index, number in pairs:
-            track = self._tracks[number]
-            if mismatch <= MAX_MISMATCH and index not in owners and track not in owners.values():
-                owners[index] = track
-                track.update(time, sightings[index])
+        owners = {index: self._tracks[number] for index, number in match_nearest_first(pairs, MAX_MISMATCH).items()}
+        for index, track in owners.items():
+            track.update(time, sightings[index])
         # People who arrive together are numbered from left to right.
         for index in sorted(set(range(len(sightings))) - set(owners), key=lambda i: sightings[i].region.x):
             owners[index] = Track(len(self._tracks), time, sightings[index])

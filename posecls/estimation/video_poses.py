@@ -10,12 +10,12 @@ from typing import Any, TypeVar
 
 import cv2
 
+from posecls.core.people import without_fleeting_people
+from posecls.core.poses import ROWS_PER_BLOCK, Poses
 from posecls.estimation.sampling import CANDIDATE_STEP, step_for, thin
-from posecls.estimation.tracker import Job, Runner, Tracker, run_in_turn
+from posecls.estimation.tracker import NetworkCall, Runner, Tracker, run_in_turn
 from posecls.media.prefetch import prefetch
 from posecls.media.video import Frame, Video
-from posecls.people import without_fleeting_people
-from posecls.poses import ROWS_PER_BLOCK, Poses
 
 # Frames are cropped ahead in batches. Their size shapes the result, so it goes by time and never by the cores.
 BATCH_SECONDS = 0.2
@@ -59,11 +59,11 @@ def estimate_video(
 
 
 def _side_by_side(pool: ThreadPoolExecutor) -> Runner:
-    def run(jobs: Sequence[Job]) -> list[Any]:
-        futures = [pool.submit(job) for job in jobs[1:]]
-        results = run_in_turn(jobs[:1])
+    def run(calls: Sequence[NetworkCall]) -> list[Any]:
+        futures = [pool.submit(call) for call in calls[1:]]
+        results = run_in_turn(calls[:1])
         # This thread is one of the cores: it takes back, from the far end, what the pool has not begun.
-        own = {future: job() for future, job in zip(futures[::-1], jobs[:0:-1], strict=True) if future.cancel()}
+        own = {future: call() for future, call in zip(futures[::-1], calls[:0:-1], strict=True) if future.cancel()}
         return results + [own[future] if future in own else future.result() for future in futures]
 
     return run

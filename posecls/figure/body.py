@@ -10,8 +10,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from posecls.poses import Array
-from posecls.skeleton import INDEX, JOINTS
+from posecls.core.poses import Array
+from posecls.core.skeleton import INDEX, JOINTS
 
 Range = tuple[float, float]
 SIDES = {"left": 1.0, "right": -1.0}

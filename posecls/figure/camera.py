@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from posecls.core.poses import Array
+from posecls.core.skeleton import DEPTH_EXAGGERATION, HIPS
 from posecls.figure.body import rotation
-from posecls.poses import Array
-from posecls.skeleton import DEPTH_EXAGGERATION, HIPS
 
 
 def photograph(

@@ -1,13 +1,14 @@
 """A cartoon of the body model that is lifelike enough for BlazePose to track."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import cv2
 import numpy as np
 
-from posecls.poses import Array
-from posecls.skeleton import HIPS, INDEX, NOSE, SHOULDERS, both
+from posecls.core.poses import Array, Poses
+from posecls.core.skeleton import HIPS, INDEX, NOSE, SHOULDERS, both
+from posecls.figure.motion import torso_pixels
 
 Colour = tuple[int, int, int]
 WALL, GROUND = (226, 232, 238), (186, 176, 160)
@@ -75,3 +76,11 @@ def draw_figure(pixels: Array, points: Array, torso: float, shirt: Colour = SHIR
     for _, paint in sorted(layers, key=lambda layer: -layer[0]):
         paint()
     return pixels
+
+
+def draw_frames(poses: Poses) -> Iterator[tuple[float, Array]]:
+    """The time and RGB pixels of each row of a filmed motion."""
+    assert poses.size
+    empty = backdrop(poses.size)
+    for time, points, found in zip(poses.time.tolist(), poses.points, poses.found, strict=True):
+        yield time, draw_figure(empty.copy(), points, torso_pixels(poses.size)) if found else empty

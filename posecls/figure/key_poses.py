@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import default_rng  # loaded now: samples are made on a thread, beside other imports
 
+from posecls.core.poses import Array
+from posecls.core.samples import Exercise
 from posecls.figure.body import LENGTHS, LIMB_ANGLES, SIDES, TRUNK_ANGLES, Range, build_body
 from posecls.figure.camera import photograph
-from posecls.poses import Array
-from posecls.samples import Exercise
 
 SAMPLES_PER_VARIANT = 60
 PLAIN_SHARE = 2  # the plain form is the commonest, so it is sampled as this many variants

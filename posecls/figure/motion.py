@@ -6,11 +6,11 @@ from typing import Self
 
 import numpy as np
 
+from posecls.core.poses import Array, Poses
+from posecls.core.skeleton import ANKLES, HIPS, LIMB_JOINTS, WRISTS
 from posecls.figure.body import build_body
 from posecls.figure.camera import photograph
 from posecls.figure.key_poses import KeyPoses, every_range
-from posecls.poses import Array, Poses
-from posecls.skeleton import ANKLES, HIPS, LIMB_JOINTS, WRISTS
 
 Angles = dict[str, float]
 STANDING: Angles = {name: (low + high) / 2 for name, (low, high) in every_range({}).items()}

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import av
 
-from posecls.errors import InputError
+from posecls.core.errors import InputError
+from posecls.core.types import Span
 from posecls.media.container import ANY_TAGS
 from posecls.media.video import TIMEOUT_SECONDS, Frame, Video
-from posecls.poses import Span
 
 MAX_LAG_SECONDS = 0.1  # a frame later than this is dropped, which keeps a repetition's news within 0.3 s
 MAX_DROPPED_SECONDS = 0.25  # however late, frames must not get so far apart that a repetition fits between

@@ -7,8 +7,8 @@ import av
 from av.container import InputContainer
 from av.stream import Disposition
 
-from posecls.errors import InputError
-from posecls.limits import MAX_FRAME_PIXELS, check_file_size, check_pixels
+from posecls.core.errors import InputError
+from posecls.media.limits import MAX_FRAME_PIXELS, check_pixels
 
 # Self-contained formats only: playlists (hls, concat, dash) and image patterns open other files.
 # The sound formats are here so that such a file is told apart from an unknown one.
@@ -22,7 +22,6 @@ ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.p
 
 
 def open_file(path: Path) -> InputContainer:
-    check_file_size(path, 2**62)
     options = {
         "format_whitelist": _DEMUXERS,
         "protocol_whitelist": "file",

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import av
 
-from posecls.poses import Span
+from posecls.core.types import Span
 
 MAX_FRAMING_BYTES = 512  # between two Matroska packets; a longer hole is data that the demuxer could not read
 MIN_LOST_SECONDS = 0.2  # a hole in the bytes that costs less time is padding or an index

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 import cv2
 import numpy as np
 
-from posecls.poses import Array
+from posecls.core.poses import Array
 
 if TYPE_CHECKING:
     import av

@@ -7,9 +7,9 @@ from pathlib import Path
 import av
 import numpy as np
 
+from posecls.core.poses import Array
 from posecls.media.clock import RESTART_SECONDS
 from posecls.media.container import open_file
-from posecls.poses import Array
 
 MAX_DRIFT_SECONDS = 0.05  # a longer hole in the sound's timestamps is filled with silence
 

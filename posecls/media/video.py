@@ -12,14 +12,15 @@ import av
 import numpy as np
 from av.container import InputContainer
 
-from posecls.errors import InputError
-from posecls.limits import MAX_FRAME_PIXELS
+from posecls.core.errors import InputError
+from posecls.core.poses import Array
+from posecls.core.types import Span
 from posecls.media.clock import Clock
 from posecls.media.container import main_video_stream, open_file
 from posecls.media.damage import DamageLog
+from posecls.media.limits import MAX_FRAME_PIXELS
 from posecls.media.picture import Picture, VideoPicture
 from posecls.media.skimming import Skimmer
-from posecls.poses import Array, Span
 
 FALLBACK_FPS = 30.0  # only for bare streams that carry no time at all
 CUT_OFF_SECONDS = 0.5  # headers and streams disagree by a few frames even in whole files
@@ -53,7 +54,7 @@ class Video:
         self.frame_pixels = max(decoder.width * decoder.height, 1)
         decoder.thread_count = max(1, min(DECODER_PIXELS // self.frame_pixels, DECODER_THREADS)) if cores > 1 else 1
         # A bare stream's average rate is only the demuxer's default of 25. Its guessed rate comes from the codec.
-        bare = container.format.flags & av.format.Flags.no_timestamps.value
+        bare = av.format.Flags.no_timestamps in av.format.Flags(container.format.flags)
         usual_fps = float(stream.guessed_rate or stream.average_rate or FALLBACK_FPS)
         self.fps = usual_fps if bare else float(stream.average_rate or usual_fps)
         self.stated_seconds = self._stated_seconds()

@@ -11,15 +11,12 @@ import av
 import cv2
 from av.container import OutputContainer
 
-from posecls.errors import InputError
-from posecls.files import PathLike, written_whole
-from posecls.media.container import open_file
+from posecls.core.marks import mark_of
+from posecls.core.poses import Array
 from posecls.media.sound import has_sound, sound_frames
-from posecls.poses import Array
 
 TIME_BASE = Fraction(1, 90_000)  # divides every common frame rate
 ENCODER_OPTIONS = {"preset": "superfast", "crf": "23"}
-SIGNATURE = "made by posecls"
 SOUND_RATE = 48_000
 SOUND_OPTIONS = {"aac_coder": "fast"}  # FFmpeg 9's default coder can loop for ever on a pure tone
 _BT601, _LIMITED_RANGE = 6, 1  # FFmpeg's numbers for what OpenCV's conversion yields
@@ -27,17 +24,13 @@ _BT601, _LIMITED_RANGE = 6, 1  # FFmpeg's numbers for what OpenCV's conversion y
 
 @contextmanager
 def video_writer(
-    path: PathLike, size: tuple[int, int], fps: float, sound: tuple[Path, float] | None = None
+    path: Path, kind: str, size: tuple[int, int], fps: float, sound: tuple[Path, float] | None = None
 ) -> Iterator[Callable[[float, Array], None]]:
     """Yields a function that adds a time and its RGB frame of `size`, whose sides must be even, to an MP4.
 
-    `sound` is a file whose sound is carried over, and the time in it of the first frame.
+    `kind` goes into its mark. `sound` is a file whose sound is carried over, and the time in it of the first frame.
     """
-    with (
-        written_whole(path) as scratch,
-        av.open(f"file:{scratch}", "w", "mp4", options={"movflags": "faststart"}) as output,
-    ):
-        output.metadata["comment"] = SIGNATURE
+    with _as_os_error(), av.open(f"file:{path}", "w", "mp4", options={"movflags": "faststart"}) as output:
         stream = output.add_stream("libx264", Fraction(fps).limit_denominator(1001), options=ENCODER_OPTIONS)
         assert isinstance(stream, av.VideoStream)
         encoder = stream.codec_context
@@ -63,14 +56,18 @@ def video_writer(
         yield add
         output.mux(stream.encode(None))
         output.mux([] if waiting is None else [waiting, *sounds])
+    # In a box of its own at the end, the mark is quick to find, and is gone once someone edits the video.
+    mark = b"free" + mark_of(kind).encode()
+    with path.open("ab") as file:
+        file.write((len(mark) + 4).to_bytes(4) + mark)
 
 
-def is_someone_elses_video(path: Path) -> bool:
+@contextmanager
+def _as_os_error() -> Iterator[None]:
     try:
-        with open_file(path) as container:
-            return container.metadata.get("comment") != SIGNATURE
-    except InputError:
-        return False
+        yield
+    except av.FFmpegError as error:
+        raise OSError(error.errno, error.strerror) from error
 
 
 def _sound_packets(output: OutputContainer, source: Path, first_time: float) -> Iterator[av.Packet]:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from posecls.files import PathLike
-from posecls.formats.tables import write_rows
-from posecls.workout import Workout
+from posecls.core.results import Workout
+from posecls.core.types import PathLike
+from posecls.io.tables import write_rows
 
 
 def write_frames(path: PathLike, workout: Workout) -> None:

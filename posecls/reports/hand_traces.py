@@ -10,11 +10,11 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
-from posecls.language.movement import shots
-from posecls.poses import Poses
+from posecls.body_language.movement import shots
+from posecls.core.poses import Poses
+from posecls.core.skeleton import NOSE, SHOULDERS, WRISTS, both
+from posecls.core.words import printable
 from posecls.reports.plots import STYLE
-from posecls.reports.text import printable
-from posecls.skeleton import NOSE, SHOULDERS, WRISTS, both
 
 COLOUR_MAPS = {"left hand": "Oranges", "right hand": "Blues"}
 MIN_VISIBILITY = 0.2

@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from posecls.core.poses import Array
+from posecls.core.samples import Samples
 from posecls.figure.drawing import backdrop, draw_figure
 from posecls.figure.key_poses import KeyPoses
 from posecls.figure.motion import Motion, torso_pixels
+from posecls.io.outputs import Output
 from posecls.media.picture import RgbPicture
-from posecls.poses import Array
-from posecls.reports.sheet import Tile, lay_out, skeleton_alone, thumbnail
-from posecls.samples import Samples
+from posecls.media.sheet import Tile, lay_out, skeleton_alone, thumbnail
 
 COLUMNS = 8
 DRAWN_SIZE = (400, 400)
@@ -31,7 +32,7 @@ def library_sheet(parts: list[KeyPoses | Samples], image_format: str, *, variant
             tiles += [
                 Tile(_figure(part.typical_angles(pose, variant)), part.label(pose), note) for pose in part.pose_names
             ]
-    return lay_out([tiles], min(COLUMNS, len(tiles)), image_format)
+    return lay_out([tiles], min(COLUMNS, len(tiles)), image_format, Output.LIBRARY_SHEET)
 
 
 def _figure(angles: dict[str, float]) -> Array:

@@ -12,14 +12,15 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from posecls.files import PathLike
-from posecls.language.measures import Measures, PersonMeasures
-from posecls.poses import Array
+from posecls.core.measures import Measures, PersonMeasures
+from posecls.core.poses import Array
+from posecls.core.types import PathLike
+from posecls.core.words import printable
+from posecls.io.outputs import Output
 from posecls.reports.hand_traces import trace_figure
 from posecls.reports.measure_text import CAVEAT, MEASURES, measure_rows
 from posecls.reports.page import svg_path, write_page
 from posecls.reports.plots import STYLE
-from posecls.reports.text import printable
 from posecls.reports.traces import PALETTE
 
 LINES = {
@@ -91,17 +92,16 @@ def write_measures_page(path: PathLike, measures: Measures, video: Path | None) 
         speed = one.series["gesticulation_shoulders_per_second"]
         return svg_path(one.poses.time, speed / max(np.nan_to_num(speed).max(), 1))
 
-    result = measures.to_dict()
     figures = [series_figure(measures), trace_figure(measures.input, [one.poses for one in measures.people])]
     write_page(
         path,
-        "measures.html",
+        Output.MEASURE_PAGE,
         measures.input,
         measures.seconds or 0,
         video,
         caveat=CAVEAT,
-        notes=result["notes"],
-        people={person["person"]: measure_rows(person) for person in result["people"]},
+        notes=measures.warnings + measures.notes,
+        people={one.person: measure_rows(one) for one in measures.people},
         traces={one.person: timeline(one) for one in measures.people if measures.seconds},
         pictures=dict(zip(("The measures over time", "Each hand's path"), map(_inline, figures), strict=True)),
     )

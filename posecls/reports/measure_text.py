@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from posecls.reports.text import clock, printable, table
+from posecls.core.measures import Measures, PersonMeasures
+from posecls.core.words import clock, printable
+from posecls.reports.text import table, warning_lines
 
 CAVEAT = "These are cues that can be seen or heard, not a person's feelings or intent."
 MIN_SHOWN_SHARE = 0.005
@@ -24,7 +26,7 @@ MEASURES = {
 }
 
 
-def measure_rows(person: dict[str, Any]) -> list[list[str]]:
+def measure_rows(person: PersonMeasures) -> list[list[str]]:
     def words(value: Any, number_format: str) -> str:
         if isinstance(value, dict):
             return ", ".join(
@@ -33,23 +35,29 @@ def measure_rows(person: dict[str, Any]) -> list[list[str]]:
         return "not measured" if value is None else number_format.format(value)
 
     return [
-        [title, words(person[key], number_format)] for key, (title, number_format) in MEASURES.items() if key in person
+        [title, words(person.summary[key], number_format)]
+        for key, (title, number_format) in MEASURES.items()
+        if key in person.summary
     ]
 
 
-def describe_measures(result: dict[str, Any]) -> str:
-    lines = [printable(result["input"]) + (f": {clock(result['seconds'])}" if result["seconds"] else "")]
-    for person in result["people"]:
-        lines += [f" person {person['person']}"] * (len(result["people"]) > 1) + [table(measure_rows(person), 2)]
-    return "\n".join(lines + [f"  {note}" for note in result["notes"]])
+def describe_measures(measures: Measures) -> str:
+    lines = [printable(measures.input) + (f": {clock(measures.seconds)}" if measures.seconds else "")]
+    for one in measures.people:
+        lines += [f" person {one.person}"] * (len(measures.people) > 1) + [table(measure_rows(one), 2)]
+    return "\n".join(lines + [f"  {note}" for note in measures.notes] + warning_lines(measures.warnings))
 
 
-def summary_rows(result: dict[str, Any]) -> list[dict[str, Any]]:
+def summary_rows(measures: Measures) -> list[dict[str, Any]]:
     """A flat row per person: a share of time becomes a column such as `stance_open`."""
     rows = []
-    for person in result.get("people", [{"error": result.get("error")}]):
-        row = {"input": result["input"], "seconds": result.get("seconds")}
-        for key, value in person.items():
+    for one in measures.people:
+        row = {
+            "input": measures.input,
+            "seconds": measures.seconds and round(measures.seconds, 3),
+            "person": one.person,
+        }
+        for key, value in one.summary.items():
             row |= (
                 {f"{key}_{name}": share for name, share in value.items()} if isinstance(value, dict) else {key: value}
             )

@@ -8,14 +8,14 @@ import cv2
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw
 
-from posecls.poses import Array, Poses
+from posecls.core.poses import Array, Poses
+from posecls.core.results import FrameScores, Workout
+from posecls.core.words import printable
+from posecls.media.sheet import font
+from posecls.media.skeleton_drawing import draw_skeleton
 from posecls.reports.rendering import Painter
-from posecls.reports.sheet import font
-from posecls.reports.skeleton_drawing import draw_skeleton
 from posecls.reports.skeleton_path import SkeletonPath
-from posecls.reports.text import printable
-from posecls.reports.traces import LEAD_SECONDS, colours, person_of, set_trace
-from posecls.workout import FrameScores, Workout
+from posecls.reports.traces import LEAD_SECONDS, colours, set_trace
 
 TRACE_SECONDS = 8.0
 LINGER_SECONDS = 3.0  # a finished set's count stays up this long
@@ -52,7 +52,7 @@ def skeletons_only(people: list[Poses]) -> Painter:
 
 class _PersonOverlay:
     def __init__(self, workout: Workout, scores: FrameScores) -> None:
-        self._person = person_of(scores)
+        self._person = scores.person
         self._path = SkeletonPath(scores.poses)
         self._sets = [one for one in workout.sets if one.person == self._person]
         self._holds = [hold for hold in workout.holds if hold.person == self._person]

@@ -10,11 +10,14 @@ from typing import Any
 import jinja2
 import numpy as np
 
-from posecls.files import PathLike, written_whole
-from posecls.poses import Array
-from posecls.reports.text import clock, plural
-from posecls.reports.traces import colours, person_of, set_trace
-from posecls.workout import Workout
+from posecls.core.marks import mark_of
+from posecls.core.poses import Array
+from posecls.core.results import Workout
+from posecls.core.types import PathLike
+from posecls.core.words import clock, plural
+from posecls.io.outputs import Output
+from posecls.io.writing import written_whole
+from posecls.reports.traces import colours, set_trace
 
 VIDEO_SIDE = 960  # pixels
 LONG_VIDEO_SIDE = 480  # keeps an hour within what a browser will load
@@ -22,6 +25,7 @@ LONG_SECONDS = 300
 MAX_TRACE_POINTS = 4000
 _CHUNK_BYTES = 3 * 2**18  # a multiple of three, so that the chunks' base64 joins up
 
+_TEMPLATE_NAMES = {Output.WORKOUT_PAGE: "workout.html", Output.MEASURE_PAGE: "measures.html"}
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("posecls.reports"),
     autoescape=True,
@@ -35,19 +39,19 @@ def video_side(seconds: float) -> int:
     return LONG_VIDEO_SIDE if seconds > LONG_SECONDS else VIDEO_SIDE
 
 
-def write_page(path: PathLike, template: str, name: str, seconds: float, video: Path | None, **values: Any) -> None:
+def write_page(path: PathLike, kind: Output, name: str, seconds: float, video: Path | None, **values: Any) -> None:
     """Only the input's name goes in, not its folders: pages get shared."""
-    pieces = _TEMPLATES.get_template(template).generate(
-        name=Path(name).name, seconds=max(seconds, 1e-3), video=video and _base64(video), **values
+    pieces = _TEMPLATES.get_template(_TEMPLATE_NAMES[kind]).generate(
+        mark=mark_of(kind), name=Path(name).name, seconds=max(seconds, 1e-3), video=video and _base64(video), **values
     )
     with written_whole(path) as scratch, scratch.open("w", encoding="utf-8", errors="replace") as file:
         file.writelines(pieces)
 
 
 def write_workout_page(path: PathLike, workout: Workout, video: Path | None) -> None:
-    traces = {person_of(one): svg_path(one.poses.time, set_trace(workout, one)) for one in workout.frames}
-    values = {"result": workout.to_dict(), "colours": colours(workout), "traces": traces}
-    write_page(path, "workout.html", workout.input, workout.seconds, video, **values)
+    traces = {one.person: svg_path(one.poses.time, set_trace(workout, one)) for one in workout.frames}
+    values = {"workout": workout, "colours": colours(workout), "traces": traces}
+    write_page(path, Output.WORKOUT_PAGE, workout.input, workout.seconds, video, **values)
 
 
 def svg_path(time: Array, values: Array) -> str:

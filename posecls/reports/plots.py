@@ -10,10 +10,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from posecls.files import PathLike, image_format, written_whole
-from posecls.reports.text import plural, printable
-from posecls.reports.traces import LEAD_SECONDS, colours, person_of
-from posecls.workout import FrameScores, Workout
+from posecls.core.results import FrameScores, Workout
+from posecls.core.types import PathLike
+from posecls.core.words import plural, printable
+from posecls.io.outputs import Output
+from posecls.io.writing import image_format, written_whole
+from posecls.media.sheet import marked
+from posecls.reports.traces import LEAD_SECONDS, colours
 
 if TYPE_CHECKING:
     from posecls.training.evaluation import Evaluation
@@ -23,9 +26,9 @@ STYLE: Any = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.r
 MAX_NUMBERED_REPS = 60  # more numbers would run into each other
 
 
-def save(figure: Figure, path: PathLike) -> None:
+def save(figure: Figure, path: PathLike, kind: Output) -> None:
     with written_whole(path) as scratch:
-        figure.savefig(scratch, format=image_format(path), dpi=130)
+        figure.savefig(scratch, format=image_format(path), dpi=130, pil_kwargs=marked(kind))
 
 
 @mpl.rc_context(STYLE)
@@ -43,19 +46,19 @@ def plot_workout(path: PathLike, workout: Workout) -> None:
     rows = figure.subplots(max(len(people), 1), sharex=True, squeeze=False)[:, 0]
     for axes, scores in zip(rows, people, strict=False):
         _plot_person(axes, workout, scores)
-        axes.set_ylabel("score" if len(workout.people) < 2 else f"score of person {person_of(scores)}")
+        axes.set_ylabel("score" if len(workout.people) < 2 else f"score of person {scores.person}")
     for axes in rows:
         axes.set(xlim=(0, max(workout.seconds, 1)), ylim=(-0.02, 1.22), yticks=[0, 0.5, 1])
     if workout.advice:
         rows[0].text(0.5, 0.92, printable(workout.advice), ha="center", transform=rows[0].transAxes)
     rows[-1].set_xlabel("seconds")
-    save(figure, path)
+    save(figure, path, Output.SCORE_PLOT)
 
 
 def _plot_person(axes: Axes, workout: Workout, scores: FrameScores) -> None:
     time, colour_of = scores.poses.time, colours(workout)
-    sets = [one for one in workout.sets if one.person == person_of(scores)]
-    holds = [hold for hold in workout.holds if hold.person == person_of(scores)]
+    sets = [one for one in workout.sets if one.person == scores.person]
+    holds = [hold for hold in workout.holds if hold.person == scores.person]
     spans = [(one.exercise, one.start, one.end, f"× {one.count}") for one in sets]
     spans += [(hold.pose, hold.start, hold.end, f"{hold.end - hold.start:.0f} s") for hold in holds]
     for name, start, end, amount in spans:
@@ -78,6 +81,7 @@ def _plot_person(axes: Axes, workout: Workout, scores: FrameScores) -> None:
 
 @mpl.rc_context(STYLE)
 def plot_confusion(path: PathLike, evaluation: Evaluation) -> None:
+    title = "No class can be scored" if evaluation.accuracy is None else f"Accuracy {evaluation.accuracy:.1%}"
     columns, counts = evaluation.confusion()
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     figure = Figure((2.8 + 0.55 * len(columns), 2.4 + 0.55 * len(counts)), layout="constrained")
@@ -88,5 +92,5 @@ def plot_confusion(path: PathLike, evaluation: Evaluation) -> None:
         axes.text(column, row, str(counts[row, column]), ha="center", va="center", color=colour)
     axes.set_xticks(range(len(columns)), list(map(printable, columns)), rotation=40, ha="right")
     axes.set_yticks(range(len(counts)), list(map(printable, evaluation.classes)))
-    axes.set(xlabel="label given", ylabel="true class", title=f"Accuracy {evaluation.accuracy:.1%}")
-    save(figure, path)
+    axes.set(xlabel="label given", ylabel="true class", title=title)
+    save(figure, path, Output.CONFUSION_PLOT)

@@ -7,10 +7,12 @@ from pathlib import Path
 
 import cv2
 
-from posecls.inputs import Progress
+from posecls.core.poses import Array
+from posecls.core.types import Progress
+from posecls.io.outputs import Output
+from posecls.io.writing import written_whole
 from posecls.media.video import Video
 from posecls.media.writer import video_writer
-from posecls.poses import Array
 
 FULL_SIDE = 1920  # pixels on the longer side, at most: phones play this everywhere
 MIN_SIDE = 480  # a smaller video is enlarged, or the lettering could not be read
@@ -27,8 +29,14 @@ def render(
         first = next(frames)
         sizes = {path: _fitted(first.picture.size, side) for path, side in outputs.items()}
         largest = max(sizes.values())
+        scratch = {path: stack.enter_context(written_whole(path)) for path in sizes}
         writers = [
-            (stack.enter_context(video_writer(path, size, video.fps, (source, video.first_time))), size)
+            (
+                stack.enter_context(
+                    video_writer(scratch[path], Output.VIDEO, size, video.fps, (source, video.first_time))
+                ),
+                size,
+            )
             for path, size in sizes.items()
         ]
         for frame in chain([first], frames):

@@ -2,10 +2,12 @@
 
 from typing import Any
 
-from posecls.files import PathLike
-from posecls.formats.tables import write_rows
-from posecls.reports.text import plural, table
-from posecls.workout import REP_COLUMNS, rep_rows
+from posecls.core.results import REP_COLUMNS, PhotoLabel, Workout
+from posecls.core.types import PathLike
+from posecls.core.words import plural
+from posecls.io.tables import write_rows
+from posecls.reports.text import table
+from posecls.workflows.batch import Outcome
 
 SUMMARY_COLUMNS = ["input", "found", "count", "seconds", "note"]
 
@@ -17,15 +19,18 @@ class ResultTables:
         self._inputs: list[list[Any]] = []
         self._reps: list[list[Any]] = []
 
-    def add(self, result: dict[str, Any]) -> None:
-        self.failures += "error" in result
-        found = [f"{one['exercise']} × {one['count']}" for one in result.get("sets", [])]
-        found += [f"{hold['pose']} {hold['end'] - hold['start']:.0f} s" for hold in result.get("holds", [])]
-        what = "failed" if "error" in result else result.get("pose") or ", ".join(found)
-        note = result.get("error") or ("cut off" if result.get("cut_off") else result.get("advice"))
-        self._inputs.append([result["input"], what, result.get("count"), result.get("seconds"), note])
-        if self._keep_reps:
-            self._reps += [[result["input"], *(row[key] for key in REP_COLUMNS)] for row in rep_rows(result)]
+    def add(self, outcome: Outcome[Workout | PhotoLabel]) -> None:
+        self.failures += outcome.error is not None
+        result = outcome.result
+        if isinstance(result, Workout):
+            found = [f"{one.exercise} × {one.count}" for one in result.sets]
+            found += [f"{hold.pose} {hold.end - hold.start:.0f} s" for hold in result.holds]
+            note = " ".join(filter(None, [*result.warnings, result.advice, outcome.error]))
+            self._inputs.append([outcome.input, ", ".join(found), result.count, round(result.seconds, 3), note])
+            self._reps += [[outcome.input, *row] for row in result.rep_rows()] if self._keep_reps else []
+        else:
+            what, why = (result.pose, result.advice) if result else ("failed", outcome.error)
+            self._inputs.append([outcome.input, what, None, None, why])
 
     def write(self, summary: PathLike | None, reps: PathLike | None) -> None:
         if summary:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from posecls.poses import Array, Poses
-from posecls.recognition.cleaning import clean
+from posecls.classification.cleaning import clean
+from posecls.core.poses import Array, Poses
 
 MAX_BRIDGED_SECONDS = 0.6  # a longer gap between two poses is an absence, and nothing is drawn
 CUT_JUMP = 0.6  # of the body's size: a larger jump between two poses is a cut, not a movement

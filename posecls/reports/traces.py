@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from posecls.poses import Array
-from posecls.workout import FrameScores, Workout
+from posecls.core.poses import Array
+from posecls.core.results import FrameScores, Workout
 
 PALETTE = ["#2f7ed8", "#e8710a", "#1e9e6a", "#b04fc4", "#d6455d", "#8a7a1d", "#0e9aa7", "#6f6fd0"]
 LEAD_SECONDS = 1.0  # a set's score is shown from this long before it until this long after
@@ -14,16 +14,12 @@ def colours(workout: Workout) -> dict[str, str]:
     return {name: PALETTE[index % len(PALETTE)] for index, name in enumerate(names)}
 
 
-def person_of(scores: FrameScores) -> int:
-    return int(scores.poses.person[0])
-
-
 def set_trace(workout: Workout, scores: FrameScores) -> Array:
     """For each row, the score of the set that is under way, from 0 to 1 over that set's range; else NaN."""
     time = scores.poses.time
     trace = np.full(len(time), np.nan)
     for lead in (LEAD_SECONDS, 0.0):  # a set's own time wins over its neighbour's lead
-        for one in (one for one in workout.sets if one.person == person_of(scores)):
+        for one in (one for one in workout.sets if one.person == scores.person):
             values = scores.smoothed[one.exercise]
             inside = values[(one.start <= time) & (time <= one.end)]
             shown = (one.start - lead <= time) & (time <= one.end + lead)

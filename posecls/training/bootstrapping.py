@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from posecls.errors import InputError, as_input_error
-from posecls.files import PathLike, check_outputs
-from posecls.formats.sample_csv import write_sample_csv
-from posecls.formats.tables import rows_as_bytes
-from posecls.inputs import Progress
-from posecls.library import USER_FOLDER, WAIST_UP_FILE
-from posecls.reports.contact_sheet import review_sheets
-from posecls.samples import Samples
+from posecls.core.errors import InputError, as_input_error
+from posecls.core.samples import Samples
+from posecls.core.types import PathLike, Progress
+from posecls.figure.sample_sets import USER_FOLDER, WAIST_UP_FILE
+from posecls.io.outputs import Output, check_outputs
+from posecls.io.tables import rows_as_bytes
+from posecls.training.contact_sheet import review_sheets
+from posecls.training.exporting import export_samples, waist_up_note
 from posecls.training.output_folder import OutputFolder
 from posecls.training.photo_folder import NO_POSE, REVIEW_FOLDER, UNREADABLE, Photo, find_poses, list_photos
 from posecls.training.sorting import (
@@ -83,13 +83,26 @@ def bootstrap(
     reject: Sequence[PathLike] = (),
     mlkit: PathLike | None = None,
     jobs: int | None = None,
+    force: bool = False,
     progress: Progress | None = None,
 ) -> Bootstrap:
-    """Make `output` mirror the photos in `folder`. `keep` and `reject` name photos, and are remembered."""
+    """Turn a folder of photos per class into a sample CSV per class, with duplicates and outliers set aside.
+
+    Args:
+        folder: Has a folder of photos for each class.
+        output: The folder of samples, which is made to mirror `folder`.
+        keep: Photos to keep though they were set aside, as CLASS/PHOTO. Remembered.
+        reject: Photos to leave out. Remembered.
+        mlkit: Also export all that `output` holds to this ML Kit file.
+        jobs: The most cores to use; by default all.
+        force: Replace `mlkit` even if posecls did not export it.
+        progress: Called with the photos read, and the number to read.
+    """
     with as_input_error():
         folder, target = Path(folder), OutputFolder(Path(output))
         photos = list_photos(folder, target.folder)
         _check_places(folder, photos, target, mlkit)
+        check_outputs([(mlkit, Output.SAMPLES)], [photo.path for photo in photos], force=force)
         manifest = target.manifest
         for names, decision in ((keep, KEEP), (reject, REJECT)):
             manifest.decisions |= {decision_key(_named(name, photos, folder)): decision for name in names}
@@ -104,23 +117,20 @@ def bootstrap(
         review["set_aside.csv"] = rows_as_bytes([("photo", "status", "reason", "nearest"), *aside])
         others = {f"{REVIEW_FOLDER}/{name}": content for name, content in review.items()}
         if samples.upper_body:
-            note = "# These classes were photographed from the waist up, and are told apart by the upper body alone."
-            others[WAIST_UP_FILE] = "\n".join([note, *samples.classes, ""]).encode(errors="replace")
+            others[WAIST_UP_FILE] = waist_up_note(samples.classes)
         target.write(samples, others)
-        if mlkit:
-            write_sample_csv(mlkit, samples, with_class=True)
+        if mlkit and len(samples):
+            export_samples(target.folder, mlkit, force=force)
         return Bootstrap(target.folder, samples, tuple(verdicts), newly_read)
 
 
 def _check_places(folder: Path, photos: Sequence[Photo], target: OutputFolder, mlkit: PathLike | None) -> None:
     output, source = target.folder.resolve(), folder.resolve()
     if output == source or any(photo.path.resolve().is_relative_to(output) for photo in photos):
-        raise InputError(f"{target.folder} holds the photos: choose another output folder with -o")
+        raise InputError(f"{target.folder} holds the photos: choose another output folder with `output=FOLDER`")
     if output.is_relative_to(source) and output.parent != source:
-        raise InputError(f"{target.folder} is inside a class folder: choose another output folder with -o")
-    labels = {photo.label for photo in photos}
-    target.check_free(labels)
-    check_outputs([mlkit, *(target.folder / f"{label}.csv" for label in labels)], [photo.path for photo in photos])
+        raise InputError(f"{target.folder} is inside a class folder: choose another output folder with `output=FOLDER`")
+    target.check_free({photo.label for photo in photos})
     if mlkit and Path(mlkit).resolve().parent == output:
         raise InputError(f"{mlkit} would be read as a second copy of every sample: put it outside {target.folder}")
     # Mirroring another folder would drop every row of the first. One that has moved still has its photos.
@@ -128,7 +138,8 @@ def _check_places(folder: Path, photos: Sequence[Photo], target: OutputFolder, m
     related = any(photo.digest in target.manifest.findings for photo in photos)
     if earlier not in ("", here) and target.manifest.rows and not related:
         raise InputError(
-            f"{target.folder} mirrors the photos in {(output / earlier).resolve()}: choose another folder with -o"
+            f"{target.folder} mirrors the photos in {(output / earlier).resolve()}: "
+            "choose another folder with `output=FOLDER`"
         )
     target.manifest.source = here
 

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from posecls.poses import Array
-from posecls.samples import Samples
+from posecls.core.poses import Array
+from posecls.core.samples import Samples
 
 _FRAME_NAMES = [
     re.compile(r"frame__(?P<video>.+)__\d+(\D.*)?", re.IGNORECASE),  # Google's, and those that `teach` writes

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from posecls.cache import estimator_digest
-from posecls.errors import InputError
-from posecls.files import written_whole
-from posecls.formats.keypoint_json import read_json
-from posecls.skeleton import JOINTS
+from posecls.core.errors import InputError
+from posecls.core.skeleton import JOINTS
+from posecls.io.cache import estimator_digest
+from posecls.io.keypoint_json import read_json
+from posecls.io.writing import written_whole
 from posecls.training.photo_folder import NO_POSE, Finding
 
 NAME = ".bootstrap.json"

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from posecls.poses import Array
-from posecls.recognition.recogniser import Recogniser
-from posecls.samples import Samples
+from posecls.classification.sample_index import SampleIndex
+from posecls.core.poses import Array
+from posecls.core.samples import Samples
 from posecls.training.groups import recording_of
 
 JUDGES = 5  # nearest samples of each class
@@ -30,8 +30,8 @@ class Outlier(NamedTuple):
 def find_outliers(samples: Samples) -> list[Outlier]:
     if len(samples.classes) < 2:
         return []
-    recogniser = Recogniser(samples)
-    features = recogniser.embedding(samples.points)
+    samples_index = SampleIndex(samples)
+    features = samples_index.embedding(samples.points)
     own = np.searchsorted(samples.classes, samples.labels)
     members = [np.flatnonzero(own == index) for index in range(len(samples.classes))]
     recordings = recording_of(samples)
@@ -39,7 +39,7 @@ def find_outliers(samples: Samples) -> list[Outlier]:
     outliers: list[Outlier] = []
     for _ in range(ROUNDS):
         outliers = []
-        for rows, distances in recogniser.neighbours.distances(features):
+        for rows, distances in samples_index.neighbours.distances(features):
             same_recording = recordings[rows, None] == recordings
             distances[(distances < TWIN_DISTANCE) & (same_recording | (own[rows, None] == own))] = np.inf
             distances[:, suspect] = np.inf

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from posecls.cache import file_digest
-from posecls.errors import InputError
-from posecls.files import written_whole
-from posecls.formats.sample_csv import read_sample_csv, write_sample_csv
-from posecls.samples import Samples
+from posecls.core.errors import InputError
+from posecls.core.samples import Samples
+from posecls.io.cache import file_digest
+from posecls.io.sample_csv import read_sample_csv, write_sample_csv
+from posecls.io.writing import written_whole
 from posecls.training.groups import is_taught
 from posecls.training.manifest import Manifest
 
@@ -32,7 +32,8 @@ class OutputFolder:
                     self.manifest.rows[name] = []  # its rows are then carried over, like any that were added
                     continue
                 raise InputError(
-                    f"{self.folder / name} was not written by bootstrap: move it, or choose another folder with -o"
+                    f"{self.folder / name} was not written by bootstrap: "
+                    "move it, or choose another folder with `output=FOLDER`"
                 )
 
     def write(self, samples: Samples, others: Mapping[str, bytes]) -> None:

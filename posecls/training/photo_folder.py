@@ -9,15 +9,18 @@ from pathlib import Path
 
 import cv2
 
-from posecls.cache import file_digest
-from posecls.cores import one_core_arithmetic, usable_cores
-from posecls.errors import InputError, as_input_error
-from posecls.files import is_hidden, visible_files
-from posecls.inputs import PHOTO_SUFFIXES, Progress, photo_poses
+from posecls.classification.cleaning import clean
+from posecls.core.cores import one_core_arithmetic, usable_cores
+from posecls.core.errors import InputError, as_input_error
+from posecls.core.poses import Array
+from posecls.core.samples import class_name
+from posecls.core.types import Progress
+from posecls.estimation.reader import photo_poses
+from posecls.io.cache import file_digest
+from posecls.io.folders import is_hidden, visible_files
+from posecls.io.inputs import PHOTO_SUFFIXES
+from posecls.io.outputs import kind_written
 from posecls.media.photo import is_still_photo
-from posecls.poses import Array
-from posecls.recognition.cleaning import clean
-from posecls.samples import class_name
 
 REVIEW_FOLDER = "review"
 NO_POSE, UNREADABLE = "no_pose", "unreadable"
@@ -51,7 +54,7 @@ def list_photos(folder: Path, skipped: Path | None = None) -> list[Photo]:
         for home in class_folders(folder)
         if not (skipped and home.resolve() == skipped.resolve()) and not _is_sample_folder(home)
         for path in visible_files(home)
-        if path.is_file() and (path.suffix.lower() in PHOTO_SUFFIXES or is_still_photo(path))
+        if (path.suffix.lower() in PHOTO_SUFFIXES or is_still_photo(path)) and not kind_written(path)
     ]
     if not photos:
         raise InputError(f"{folder} has no class folders with photos, such as {folder / 'squat_down'}")

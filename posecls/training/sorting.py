@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from posecls.poses import Array
-from posecls.samples import Samples
-from posecls.skeleton import both
+from posecls.core.poses import Array, Poses
+from posecls.core.samples import Samples
+from posecls.core.skeleton import IN_VIEW
 from posecls.training.outliers import find_outliers
 from posecls.training.photo_folder import NO_POSE, UNREADABLE, Finding, Photo
 
 KEPT, DUPLICATE, OUTLIER, REJECTED = "kept", "duplicate", "outlier", "rejected"
 KEEP, REJECT = "keep", "reject"
-SEEN = 0.5  # visibility
 _FAULTS = {NO_POSE: "no pose was found", UNREADABLE: "it cannot be read as a photo"}
 
 
@@ -43,7 +42,7 @@ def as_samples(verdicts: Sequence[Verdict]) -> Samples:
     samples = Samples.concatenate(
         [Samples.of_class(photo.label, values[None, :, :3], photo.name) for photo, values in found]
     )
-    legless = sum(values[both("knee"), 3].max() < SEEN for _, values in found)
+    legless = sum(Poses.from_array(values[None]).knee_visibility[0] < IN_VIEW for _, values in found)
     return replace(samples, upper_body=bool(legless > len(found) / 2))
 
 

@@ -10,27 +10,28 @@ from pathlib import Path
 
 import numpy as np
 
-from posecls.cache import file_digest
-from posecls.classifying import choose_people
-from posecls.errors import InputError, as_input_error
-from posecls.files import PathLike, check_outputs, written_whole
-from posecls.formats.sample_csv import read_sample_csv, write_sample_csv
-from posecls.inputs import Reader, check_proportions, check_timed, expand, kind_of
-from posecls.library import USER_FOLDER
-from posecls.people import Person
-from posecls.poses import Array, Poses
-from posecls.recognition.any_movement import count_any
-from posecls.recognition.cleaning import clean
-from posecls.recognition.embedding import WHOLE_BODY
-from posecls.recognition.findings import ANY, find_any
-from posecls.recognition.neighbours import distances_between
-from posecls.reports.lesson_sheet import lesson_sheet
-from posecls.samples import Samples, class_name
-from posecls.skeleton import LIMB_JOINTS
+from posecls.classification.cleaning import clean
+from posecls.classification.embedding import WHOLE_BODY
+from posecls.classification.neighbours import distances_between
+from posecls.core.errors import InputError, as_input_error
+from posecls.core.people import Person, choose_people, one_person
+from posecls.core.poses import Array, Poses
+from posecls.core.results import ANY, UNKNOWN
+from posecls.core.samples import Samples, class_name
+from posecls.core.skeleton import LIMB_JOINTS
+from posecls.core.types import PathLike
+from posecls.counting.any_movement import count_any
+from posecls.estimation.reader import PoseReader, check_proportions, check_timed
+from posecls.figure.sample_sets import USER_FOLDER
+from posecls.io.cache import file_digest
+from posecls.io.inputs import expand, kind_of
+from posecls.io.outputs import Output, check_outputs
+from posecls.io.sample_csv import read_sample_csv, sample_csv_bytes
+from posecls.io.writing import write_files
+from posecls.training.augmentation import augment
 from posecls.training.groups import video_of
+from posecls.training.lesson_sheet import lesson_sheet
 from posecls.training.photo_folder import REVIEW_FOLDER
-from posecls.training.widening import widen
-from posecls.workout import UNKNOWN
 
 MAX_PICKS = 8  # frames a pose from each clip
 SAMPLES_PER_POSE = 160  # from each clip, after widening
@@ -66,9 +67,27 @@ def teach(
     *,
     hold: bool = False,
     person: int | None = None,
-    reader: Reader | None = None,
+    fps: float | None = None,
+    size: tuple[int, int] | None = None,
+    jobs: int | None = None,
+    cache: bool = True,
+    force: bool = False,
 ) -> Lesson:
-    """Add `<name>_up` and `<name>_down`, or `<name>` if `hold`, to the samples in `output`."""
+    """Learn an exercise or a held pose from clips of it, and add it to a folder of samples.
+
+    Args:
+        name: The classes will be `<name>_up` and `<name>_down`, or `<name>` if `hold`.
+        videos: Videos, landmark files, or folders of them.
+        output: The folder of samples.
+        hold: Learn the pose that is held longest, not a movement.
+        person: A person's number; by default the one who moves most.
+        fps: Frames a second, for landmarks that have no times.
+        size: The frame's width and height in pixels, for landmarks that run from 0 to 1.
+        jobs: The most cores to use; by default all.
+        cache: Whether to keep and reuse the poses found in a video.
+        force: Replace the review sheet even if posecls did not write it.
+    """
+    reader, person = PoseReader(False, fps, size, jobs, cache), one_person(person)
     name, folder = class_name(name), Path(output)
     if not re.fullmatch(r"[^\W_]\w{0,59}", name) or name in (ANY, UNKNOWN):
         raise InputError(
@@ -78,14 +97,15 @@ def teach(
         paths = [Path(path) for path in expand([videos] if isinstance(videos, str | os.PathLike) else videos)]
         picks, repetitions = [], {}
         for path in paths:
-            poses = _learner(path, reader or Reader(), person, hold=hold)
+            poses = _learner(path, reader, person, hold=hold)
             rows, repetitions[str(path)] = (
                 ({name: _held_rows(path, poses)}, 0) if hold else _end_rows(name, path, poses)
             )
             picks += [Pick(path, label, poses[_spread(chosen)]) for label, chosen in rows.items()]
         files = {label: folder / f"{label}.csv" for label in sorted({pick.label for pick in picks})}
         sheet = folder / REVIEW_FOLDER / f"{name}.taught.jpg"
-        check_outputs([*files.values(), sheet], paths)
+        check_outputs([(sheet, Output.SHEET)], paths, force=force)
+        check_outputs([(file, Output.SAMPLES) for file in files.values()], paths, force=True)  # these keep their rows
         tables = {
             file: _merged(file, [_samples(pick) for pick in picks if pick.label == label])
             for label, file in files.items()
@@ -93,21 +113,19 @@ def teach(
         picture = lesson_sheet(
             [(pick.video if kind_of(pick.video) == "video" else None, pick.label, pick.poses) for pick in picks]
         )
-        for file, table in tables.items():
-            write_sample_csv(file, table, with_class=len(table.classes) > 1)
-        with written_whole(sheet) as scratch:
-            scratch.write_bytes(picture)
+        contents = {file: sample_csv_bytes(table, with_class=len(table.classes) > 1) for file, table in tables.items()}
+        write_files(contents | {sheet: picture})
     return Lesson(name, tuple(picks), repetitions, tuple(tables), sheet)
 
 
-def _learner(path: Path, reader: Reader, person: Person, *, hold: bool) -> Poses:
+def _learner(path: Path, reader: PoseReader, person: Person, *, hold: bool) -> Poses:
     kind, poses = reader.read(path)
     if kind == "photo":
         raise InputError(f"{path} is a photo: teach takes clips, and bootstrap takes folders of photos")
     check_timed(path, poses)
     check_proportions(path, poses)
     if person is None and not hold and len(poses.people) > 1:
-        person = max(poses.people, key=lambda one: find_any(poses.of_person(one)).merit)
+        person = max(poses.people, key=lambda one: len(count_any(clean(poses.of_person(one)))[2]))
     poses = choose_people(path, poses, person)
     whole = np.flatnonzero(np.isfinite(poses.points[:, LIMB_JOINTS, 0]).all(axis=1))
     if not len(whole):
@@ -118,7 +136,7 @@ def _learner(path: Path, reader: Reader, person: Person, *, hold: bool) -> Poses
 def _end_rows(name: str, path: Path, poses: Poses) -> tuple[dict[str, Array], int]:
     swings = count_any(poses)[2]
     if not swings:
-        raise InputError(f"{path}: nothing repeats. Film three or more repetitions, or use --hold for a held pose")
+        raise InputError(f"{path}: nothing repeats. Film three or more repetitions, or use `hold=True` for a held pose")
     _, turns, _, before, after = np.array(swings).T
     starts, turns = _typical(poses, np.union1d(before, after)), _typical(poses, turns)
     height = [-np.median(poses.points[rows][:, LIMB_JOINTS, 1].mean(axis=1)) for rows in (starts, turns)]
@@ -153,7 +171,7 @@ def _spread(rows: Array, most: int = MAX_PICKS) -> Array:
 
 def _samples(pick: Pick) -> Samples:
     copies = SAMPLES_PER_POSE // len(pick.poses)
-    points = widen(pick.poses.points, copies, np.random.default_rng(0))
+    points = augment(pick.poses.points, copies, np.random.default_rng(0))
     video = f"{pick.video.stem}-{file_digest(pick.video)[:6]}" if pick.video.is_file() else pick.video.name
     names = [f"frame__{video}__{frame:07d}_v{copy}" for frame in pick.poses.frame for copy in range(copies)]
     return Samples(np.concatenate(points), np.full(len(names), pick.label), np.array(names))

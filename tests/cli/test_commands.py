@@ -1,4 +1,3 @@
-import os
 import shutil
 import signal
 import subprocess
@@ -11,7 +10,8 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from tests.helpers import encode, photo_of, run, run_json, squat_frames, start
+import posecls
+from tests.helpers import encode, film, photo_of, reps, run, run_json, squat_frames, start
 
 
 def test_demo():
@@ -50,25 +50,6 @@ def test_exit_status(arguments, status):
     result = run(*arguments)
     assert (result.exit_code, result.stdout) == (status, "")
     assert result.stderr
-
-
-def test_an_output_never_overwrites_an_input(clip):
-    shutil.copy(clip, "a.mp4")
-    os.link("a.mp4", "same.csv")
-    assert "is also an input" in run("landmarks", "a.mp4", "-o", "same.csv").stderr
-    for option in ("--summary", "--reps", "--frames", "--report", "--plot", "--video"):
-        assert run("classify", option, "a.mp4", clip).exit_code == 2
-    assert Path("a.mp4").read_bytes() == clip.read_bytes()
-
-
-def test_a_rerun_replaces_its_own_outputs_but_no_landmarks(clip):
-    shutil.copy(clip, "a.mp4")
-    for _ in range(2):
-        assert run("classify", "a.mp4", "--video", "out/a.mp4", "--summary", "out/all.csv").exit_code == 0
-        assert run("landmarks", "a.mp4", "-o", "./").exit_code == 0
-    assert run("classify", "--summary", "a.mp4.csv", "a.mp4").exit_code == 2
-    shutil.rmtree("out")
-    assert [result["input"] for result in run_json("classify", ".")] == ["a.mp4"]
 
 
 def test_library_lists_and_draws():
@@ -112,7 +93,7 @@ def test_a_folder_gives_a_summary_and_one_bad_file_stops_nothing(clip):
 def test_a_stopped_run_leaves_nothing_that_looks_whole(stop):
     encode("a.mp4", squat_frames() * 6, preset="ultrafast")
     Path("out.mp4").write_text("earlier")
-    process = start("classify", "a.mp4", "--video", "out.mp4")
+    process = start("classify", "a.mp4", "--video", "out.mp4", "--force")
     while not list(Path().glob(".*.part")) and process.poll() is None:
         time.sleep(0.005)
     process.send_signal(stop)
@@ -130,3 +111,21 @@ def test_a_full_disk_leaves_nothing(clip, arguments):
     assert "cannot write out" in process.communicate(timeout=60)[1]
     assert process.returncode == 1
     assert [path.name for path in Path().rglob("*") if path.is_file()] == []
+
+
+def test_a_failed_output_does_not_cost_the_count(clip):
+    Path("file").write_text("in the way")
+    result = run("classify", clip, "--video", "file/out.mp4")
+    assert "2 repetitions" in result.stdout and "cannot write" in result.stderr and result.exit_code == 1
+
+
+def test_errors_name_options_here_and_arguments_in_python():
+    np.save("a.npy", film(reps("squat")).points)
+    assert "--fps RATE" in run_json("classify", "a.npy")[0]["error"]
+    with pytest.raises(posecls.InputError, match="fps=RATE") as raised:
+        posecls.count("a.npy")
+    assert "--" not in str(raised.value)
+
+
+def test_no_camera_is_said():
+    assert "no camera" in run("classify", "camera:97").stderr

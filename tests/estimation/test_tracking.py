@@ -6,10 +6,9 @@ import pytest
 from PIL import Image
 
 import posecls
-from posecls.figure.clips import draw_frames
-from posecls.figure.drawing import backdrop, draw_figure
+from posecls.core.skeleton import HIPS, LIMB_JOINTS
+from posecls.figure.drawing import backdrop, draw_figure, draw_frames
 from posecls.figure.motion import Motion, torso_pixels
-from posecls.skeleton import HIPS, LIMB_JOINTS
 from tests.helpers import (
     CLIP_COUNT,
     CLIP_FPS,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageFile
 
 import posecls
 from posecls.media.photo import read_photo
@@ -25,7 +25,7 @@ def assert_same_as_clean(name):
     assert posecls.classify(name).pose == "downward_dog"
 
 
-@pytest.mark.parametrize("suffix", ["jpg", "png", "tiff", "heic", "webp"])
+@pytest.mark.parametrize("suffix", ["jpg", "png", "tiff", "avif", "webp"])
 @pytest.mark.parametrize("orientation", STORED)
 def test_exif_orientation(orientation, suffix):
     exif = Image.Exif()
@@ -77,3 +77,21 @@ def test_a_photo_past_the_limit_is_refused_unread():
     Path("a.png").write_bytes(content[:12] + header + struct.pack(">I", zlib.crc32(header)) + content[33:])
     with pytest.raises(posecls.InputError, match=r"a\.png is above the limit"):
         posecls.classify("a.png")
+
+
+def test_heic_as_a_phone_turns_it():
+    assert_same_as_clean(Path(__file__).with_name("drawn_and_turned.heic"))
+
+
+@pytest.mark.parametrize(("name", "options"), [("a.jpg", {}), ("a.jpg", {"progressive": True}), ("a.png", {})])
+def test_a_download_that_lacks_its_end(name, options):
+    PHOTO.save(name, **options)
+    Path(name).write_bytes(Path(name).read_bytes()[:-200])
+    assert np.abs(read_photo(Path(name)).pixels.astype(int) - RGB)[:200].mean() < 3
+
+
+def test_pillows_settings_are_left_alone():
+    PHOTO.save("a.jpg")
+    read_photo(Path("a.jpg"))
+    assert not ImageFile.LOAD_TRUNCATED_IMAGES
+    assert Image.MAX_IMAGE_PIXELS < 100_000_000 and "HEIF" not in Image.OPEN

@@ -7,7 +7,7 @@ import av
 import numpy as np
 import pytest
 
-from posecls.figure.clips import draw_frames
+from posecls.figure.drawing import draw_frames
 from posecls.media import skimming
 from posecls.media.picture import scaling
 from posecls.media.video import Video

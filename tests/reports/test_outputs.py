@@ -8,10 +8,10 @@ import pytest
 from PIL import Image
 
 import posecls
-from posecls.formats.sample_csv import write_sample_csv
+from posecls.io.sample_csv import write_sample_csv
 from posecls.reports.skeleton_path import SkeletonPath
-from tests.formats.test_samples import SQUATS
 from tests.helpers import CLIP_FPS, encode, film, reps, run, run_json, squat_frames, with_sound
+from tests.io.test_samples import SQUATS
 
 MARKUP = "<img src=x onerror=alert(1)>$^$"
 

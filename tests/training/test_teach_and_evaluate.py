@@ -7,9 +7,10 @@ from PIL import Image
 
 import posecls
 from posecls.figure.motion import STANDING, Motion
-from posecls.formats.landmark_csv import write_landmark_csv
-from posecls.formats.sample_csv import write_sample_csv
-from tests.helpers import counted, film, photo_of, run, run_json
+from posecls.figure.sample_sets import DATASETS
+from posecls.io.landmark_csv import write_landmark_csv
+from posecls.io.sample_csv import write_sample_csv
+from tests.helpers import counted, film, photo_of, reps, run, run_json
 
 KICK = STANDING | {"left_thigh": 85, "left_thigh_out": 0, "left_shin": 80, "right_upper_arm": 80, "right_forearm": 90}
 LIBRARY = posecls.load_samples("exercises")
@@ -42,7 +43,7 @@ def test_lessons_add_up_but_one_clip_counts_once():
 
 def test_a_held_pose():
     write_landmark_csv("lesson.csv", film(Motion().wait(1).move(KICK, 1).wait(6)))
-    with pytest.raises(posecls.InputError, match="--hold"):
+    with pytest.raises(posecls.InputError, match="hold=True"):
         posecls.teach("balance", "lesson.csv")
     posecls.teach("balance", "lesson.csv", hold=True)
     (hold,) = posecls.classify(film(Motion().wait(5).move(KICK, 1).wait(4), around=50)).holds
@@ -93,3 +94,24 @@ def test_a_photo_with_no_pose_is_wrong():
     Image.new("RGB", (99, 99)).save("test/tree/b.png")
     result = posecls.evaluate(samples_of("tree", "plank"), "test").to_dict()
     assert (result["accuracy"], result["needs_more"]) == (0.5, ["tree"])
+
+
+def test_a_score_that_would_mean_nothing_is_not_given():
+    write_landmark_csv("a.csv", kicks(3, 80))
+    posecls.teach("kick", "a.csv", cache=False)
+    assert posecls.evaluate("pose_samples").accuracy is None
+    assert "pose file" in run("evaluate", "stances", "--plot", "a.png").stdout
+    write_sample_csv("pose_samples/photos.csv", samples_of("tree", "plank"), with_class=True)
+    scored = posecls.evaluate("pose_samples")
+    assert scored.accuracy > 0.95 and scored.class_scores()["kick_up"].recall is None
+    assert "kick_down, kick_up; all the samples come from one video" in scored.warnings[0]
+    assert "flatters" in posecls.evaluate("pose_samples", "pose_samples").warnings[0]
+
+
+@pytest.mark.parametrize("output", ["colab", "mlkit.csv"])
+def test_any_samples_can_be_exported_and_counted_with(output):
+    write_landmark_csv("a.csv", kicks(3, 80))
+    posecls.teach("kick", "a.csv")
+    assert run("export", "pose_samples", DATASETS / "exercises" / "squat.toml", "-o", output).exit_code == 0
+    assert posecls.load_samples(output).classes == ["kick_down", "kick_up", "squat_down", "squat_up"]
+    assert counted(film(reps("squat")), samples=output) == [("squat", 3)]

@@ -1,0 +1,1 @@
+"""Movement, stance, gestures, face and voice."""

@@ -1,0 +1,88 @@
+"""Everything that is measured from the body's landmarks alone."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from posecls.body_language import movement
+from posecls.body_language.shoulders import DROPPED, LEVEL, RAISED, shoulder_angle, shoulder_states
+from posecls.classification.cleaning import clean
+from posecls.classification.labels import label_rows
+from posecls.classification.sample_index import SampleIndex
+from posecls.classification.scores import ScoredPoses
+from posecls.core.geometry import trunk_vectors
+from posecls.core.measures import PersonMeasures, mean_of
+from posecls.core.poses import Array, Poses
+from posecls.core.skeleton import IN_VIEW, SHOULDERS, WRISTS, both
+from posecls.counting.smoothing import VOTE_SECONDS, smooth
+
+MIN_FILE_CONFIDENCE = 0.15  # other models' confidence runs lower than BlazePose's visibility
+WRIST_GUESSED = 0.1  # visibility: behind a lectern a wrist is still well placed, but below this it is invented
+USUAL_WIDTH = 0.62  # of shoulders, in torso lengths
+MIN_ELBOW_VISIBILITY = 0.2  # with neither elbow seen, the arms' pose is invented
+
+
+def measure_body(
+    poses: Poses, sets: Mapping[str, SampleIndex], resting_angle: float, *, as_given: bool
+) -> PersonMeasures:
+    """For one row a frame. If `as_given`, the two published measures use the landmarks unfiltered."""
+    measured = PersonMeasures(poses)
+    unknown = np.full(len(poses), np.nan)
+    longer_side = max(poses.size) if poses.size else np.nan
+    scale = unknown if poses.unit_coordinates else movement.shoulder_scale(poses)
+    moving = poses.timed and not poses.unit_coordinates and len(poses) > 1
+
+    def speed(unit: Array, *, from_the_neck: bool) -> Array:
+        if not moving:
+            return np.column_stack([unknown, unknown])
+        return movement.wrist_speed(
+            poses, unit, from_the_neck=from_the_neck, hidden_below=MIN_FILE_CONFIDENCE if as_given else IN_VIEW
+        )
+
+    # BlazePose's jitter would count as gesture, so a video's steps are taken from the steadied speed.
+    steps = movement.wrist_steps(poses)
+    if not as_given:
+        unit = np.where(np.isnan(scale), USUAL_WIDTH * _median_torso(poses), scale)
+        steps = speed(unit, from_the_neck=False) * (unit * np.diff(poses.time, prepend=np.nan))[:, None]
+    height = movement.wrist_height(poses)
+    if not as_given:
+        height[~(clean(poses).visibility[:, WRISTS].max(axis=1) >= WRIST_GUESSED)] = np.nan
+    for name, values in {
+        "gesticulation": steps / longer_side,
+        "posture": height / longer_side,
+        "gesticulation_shoulders_per_second": speed(scale, from_the_neck=True),
+        "posture_shoulders": height / scale,
+    }.items():
+        measured.summary[name] = mean_of(values)
+        measured.series[name] = (
+            values if values.ndim == 1 else np.where(np.isnan(values), values[:, ::-1], values).mean(axis=1)
+        )
+    for name, samples_index in sets.items():
+        measured.add_labels(name, _pose_labels(poses, samples_index), samples_index.classes)
+    angle = unknown if poses.unit_coordinates else _steadied(poses, shoulder_angle(poses))
+    measured.series["shoulder_angle"] = angle
+    measured.summary["shoulder_angle"] = mean_of(angle)
+    measured.summary["resting_shoulder_angle"] = None if np.isnan(resting_angle) else resting_angle
+    measured.add_labels("shoulders", shoulder_states(angle, resting_angle), [LEVEL, RAISED, DROPPED])
+    return measured
+
+
+def _median_torso(poses: Poses) -> float:
+    lengths = np.linalg.norm(trunk_vectors(poses.points[poses.found]), axis=1)
+    return float(np.median(lengths)) if len(lengths) else np.nan
+
+
+def _steadied(poses: Poses, values: Array) -> Array:
+    return smooth(poses.time, values, VOTE_SECONDS) if poses.timed else values
+
+
+def _pose_labels(poses: Poses, samples_index: SampleIndex) -> Array:
+    labels = np.full(len(poses), None)
+    arms = np.nan_to_num(poses.visibility[:, both("elbow")]).max(axis=1) >= MIN_ELBOW_VISIBILITY
+    rows = np.flatnonzero(arms & np.isfinite(poses.points[:, SHOULDERS, 0]).all(axis=1))
+    if len(rows) and not poses.unit_coordinates:
+        scene = ScoredPoses(clean(poses[rows]), samples_index)
+        labels[rows] = label_rows([scene], [_steadied(scene.poses, scene.votes)])[0]
+    return labels

@@ -1,0 +1,1 @@
+"""Labelling single poses: the embedding and the k-NN."""

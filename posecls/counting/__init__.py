@@ -1,0 +1,1 @@
+"""From poses over time to repetitions, sets and holds."""

@@ -1,0 +1,1 @@
+"""How each repetition was done."""

@@ -1,1 +1,0 @@
-"""Sample files and landmark files, in and out."""

@@ -1,0 +1,1 @@
+"""Files in and out: formats, finding inputs, safe writing and the cache."""

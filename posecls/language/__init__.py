@@ -1,1 +1,0 @@
-"""Body language: cues that can be seen or heard. They are not a person's feelings or intent."""

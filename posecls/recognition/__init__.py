@@ -1,1 +1,0 @@
-"""From poses to labels, repetitions, sets and holds. Arrays in, arrays or events out."""

@@ -1,0 +1,146 @@
+"""Writing results as video, plot, page and tables."""
+
+from __future__ import annotations
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from posecls.core.cores import usable_cores
+from posecls.core.errors import InputError, as_input_error
+from posecls.core.results import Workout
+from posecls.core.types import PathLike, Progress
+from posecls.io.inputs import kind_of
+from posecls.io.outputs import Output, check_outputs
+from posecls.io.tables import write_rows
+
+if TYPE_CHECKING:
+    from posecls.core.measures import Measures
+    from posecls.reports.rendering import Painter
+
+
+def show(
+    workout: Workout,
+    *,
+    video: PathLike | None = None,
+    plot: PathLike | None = None,
+    report: PathLike | None = None,
+    frames: PathLike | None = None,
+    jobs: int | None = None,
+    force: bool = False,
+    progress: Progress | None = None,
+) -> None:
+    """Write the outputs that are named.
+
+    Args:
+        workout: From `count`. Its video must still be where it was.
+        video: An MP4 of the clip with its skeleton and count.
+        plot: A PNG or JPEG of the scores over time.
+        report: An HTML page with the video and every repetition.
+        frames: A CSV of each frame's label and scores.
+        jobs: The most cores to use; by default all.
+        force: Replace files even if posecls did not write them.
+        progress: Called with the seconds of video done, and the seconds in all.
+    """
+    source = Path(workout.input)
+    if not isinstance(workout, Workout):
+        raise InputError(f"{source} is a photo: a video, plot, report or table of frames needs a recording")
+    with as_input_error():
+        check_outputs(workout_outputs(video, plot, report, frames), [source], force=force)
+        if video and not _is_video(workout.input):
+            raise InputError(f"{source} is not a video file, so there is nothing to draw on")
+        if frames:
+            from posecls.reports.frame_table import write_frames
+
+            write_frames(frames, workout)
+        if plot:
+            from posecls.reports.plots import plot_workout
+
+            plot_workout(plot, workout)
+        if video or report:
+            from posecls.reports.overlay import Overlay
+            from posecls.reports.page import write_workout_page
+
+            with _rendered(workout, Overlay(workout).draw, video, report, jobs, progress) as embedded:
+                if report:
+                    write_workout_page(report, workout, embedded)
+
+
+def show_measures(
+    measures: Measures,
+    *,
+    series: PathLike | None = None,
+    plot: PathLike | None = None,
+    report: PathLike | None = None,
+    jobs: int | None = None,
+    force: bool = False,
+    progress: Progress | None = None,
+) -> None:
+    """Write the outputs that are named.
+
+    Args:
+        measures: From `measure`.
+        series: A CSV with a row per person per frame.
+        plot: A PNG or JPEG of the measures over time.
+        report: An HTML page with the video, measures and plots.
+        jobs: The most cores to use; by default all.
+        force: Replace files even if posecls did not write them.
+        progress: Called with the seconds of video done, and the seconds in all.
+    """
+    with as_input_error():
+        check_outputs(measure_outputs(series, plot, report), [measures.input], force=force)
+        if series:
+            write_rows(series, chain([measures.columns()], measures.rows()))
+        if plot:
+            from posecls.reports.measure_plots import series_figure
+            from posecls.reports.plots import save
+
+            save(series_figure(measures), plot, Output.MEASURE_PLOT)
+        if report:
+            from posecls.reports.measure_plots import write_measures_page
+            from posecls.reports.overlay import skeletons_only
+
+            paint = skeletons_only([one.poses for one in measures.people])
+            with _rendered(measures, paint, None, report, jobs, progress) as embedded:
+                write_measures_page(report, measures, embedded)
+
+
+def workout_outputs(
+    video: PathLike | None, plot: PathLike | None, report: PathLike | None, frames: PathLike | None
+) -> list[tuple[PathLike | None, Output]]:
+    return [(video, Output.VIDEO), (plot, Output.SCORE_PLOT), (report, Output.WORKOUT_PAGE), (frames, Output.FRAMES)]
+
+
+def measure_outputs(
+    series: PathLike | None, plot: PathLike | None, report: PathLike | None
+) -> list[tuple[PathLike | None, Output]]:
+    return [(series, Output.SERIES), (plot, Output.MEASURE_PLOT), (report, Output.MEASURE_PAGE)]
+
+
+def _is_video(name: str) -> bool:
+    return Path(name).is_file() and kind_of(Path(name)) == "video"
+
+
+@contextmanager
+def _rendered(
+    result: Workout | Measures,
+    paint: Painter,
+    video: PathLike | None,
+    report: PathLike | None,
+    jobs: int | None,
+    progress: Progress | None,
+) -> Iterator[Path | None]:
+    """Write `video`, and yield a smaller copy for the report to embed, if there are both a report and pictures."""
+    from posecls.reports.page import video_side
+    from posecls.reports.rendering import FULL_SIDE, render
+
+    with tempfile.TemporaryDirectory() as scratch:
+        embedded = Path(scratch, "page.mp4") if report and _is_video(result.input) else None
+        sides = {Path(video): FULL_SIDE} if video else {}
+        sides |= {embedded: video_side(result.seconds or 0)} if embedded else {}
+        if sides:
+            render(Path(result.input), sides, paint, usable_cores(jobs), progress)
+        yield embedded
