@@ -25,7 +25,7 @@ COMPARABLE = ("gesticulation_shoulders_per_second", "posture_shoulders")
 def rewritten(source: Path, target: Path, scale: float, every: int) -> Path:
     with Video.open(source) as video:
         size = tuple(2 * round(side * scale / 2) for side in (video.stream.width, video.stream.height))
-        with video_writer(target, size, video.fps / every) as add:
+        with video_writer(target, "test clip", size, video.fps / every) as add:
             for frame in video.frames():
                 if frame.number % every == 0:
                     add(frame.time, frame.picture.resized(size))

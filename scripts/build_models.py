@@ -1,4 +1,4 @@
-"""Hatchling build hook: put MediaPipe's networks, hash-checked and made quicker, into the package."""
+"""Hatchling build hook: put MediaPipe's networks, hash-checked and made quicker, and the movements into the package."""
 
 import hashlib
 import os
@@ -10,14 +10,19 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 HERE = Path(__file__).parent
-sys.path.insert(0, str(HERE))  # hatchling loads this file by its path
+sys.path[:0] = [str(HERE), str(HERE.parent)]  # hatchling loads this file by its path
 
 from model_building.models import MODELS, OFFLINE_FOLDER_VARIABLE, download_wheel, prepare, read_model  # noqa: E402
+
+from posecls.classification.prebuilt import store_prototypes  # noqa: E402
 
 
 class ModelHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        target = Path(self.root, "posecls", "models")
+        self._build_networks(Path(self.root, "posecls", "models"))
+        store_prototypes()
+
+    def _build_networks(self, target: Path) -> None:
         stamp = target / "recipe.sha256"
         code = [Path(__file__), *sorted(HERE.glob("model_building/*.py"))]
         recipe = hashlib.sha256(b"".join(path.read_bytes() for path in code)).hexdigest()

@@ -14,8 +14,8 @@ OWN_MARGIN = 0.1  # how much nearer a built-in class must be to win over the use
 def deciding_set(scored: Sequence[ScoredPoses]) -> Array:
     """For each row, the index of the sample set that labels it, or -1 if the pose is unknown to all."""
     nearest = np.array([one.nearest for one in scored])
-    ranked = nearest - np.array([[OWN_MARGIN * one.samples_index.own] for one in scored])
-    known = np.array([(one.distances <= one.samples_index.reach).any(axis=1) for one in scored])
+    ranked = nearest - np.array([[OWN_MARGIN * one.index.own] for one in scored])
+    known = np.array([(one.distances <= one.index.reach).any(axis=1) for one in scored])
     return np.where(known.any(axis=0), np.where(known, ranked, np.inf).argmin(axis=0), -1)
 
 
@@ -25,6 +25,6 @@ def label_rows(scored: Sequence[ScoredPoses], votes: Sequence[Array]) -> tuple[A
     labels, shares = np.full(len(deciding), UNKNOWN, object), np.zeros(len(deciding))
     for index, (one, vote) in enumerate(zip(scored, votes, strict=True)):
         rows = deciding == index
-        labels[rows] = np.array(one.samples_index.classes)[vote[rows].argmax(axis=1)]
+        labels[rows] = np.array(one.index.classes)[vote[rows].argmax(axis=1)]
         shares[rows] = vote[rows].max(axis=1)
     return labels, shares

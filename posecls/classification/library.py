@@ -1,28 +1,90 @@
-"""The sample sets that a run labels poses with."""
+"""What a run knows: samples to label poses with, and movements to name repetitions with."""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
+from posecls.classification.movement_index import MovementIndex
+from posecls.classification.pairing import paired_repetitions
+from posecls.classification.prebuilt import built_in_prototypes
+from posecls.classification.prototypes import Prototypes, prototypes_of
 from posecls.classification.sample_index import SampleIndex
-from posecls.core.samples import Samples
+from posecls.core.errors import UnknownExerciseError
+from posecls.core.samples import Exercise, Samples, class_name
 from posecls.core.types import PathLike
-from posecls.figure.sample_sets import Sources, is_built_in, resolve_sources, sample_parts
+from posecls.figure.key_poses import KeyPoses
+from posecls.figure.repetitions import generate_repetitions
+from posecls.figure.sample_sets import DEFAULT_SET, Sources, as_samples_of, is_built_in, read_parts, resolve_sources
+
+Parts = dict[Path, KeyPoses | Samples]
 
 
-def _indexes(sources: Sequence[PathLike], *, own: bool) -> list[SampleIndex]:
-    """One for each embedding that the samples call for."""
-    parts = [part for source in sources for part in sample_parts(source)]
-    groups = [[part for part in parts if part.upper_body == upper_body] for upper_body in (True, False)]
-    return [SampleIndex(Samples.concatenate(group), own=own) for group in groups if group]
+@dataclass(frozen=True, eq=False)
+class Library:
+    """`poses` has the user's samples, if any, and then the built-in ones. `movements` is None without an exercise."""
+
+    poses: list[SampleIndex]
+    exercises: dict[str, Exercise]
+    movements: MovementIndex | None
+
+    def find(self, name: str) -> str:
+        """The exercise or hold that a name stands for, however it is spelt: `Press-ups` is `pushup`."""
+        names = [*self.exercises, *(label for index in self.poses for label in index.holds)]
+        spellings = [(one, one) for one in names]
+        spellings += [(class_name(other), one.name) for one in self.exercises.values() for other in one.also]
+        for simplified in (str, _stem):
+            if found := [one for spelling, one in spellings if simplified(spelling) == simplified(class_name(name))]:
+                return found[0]
+        raise UnknownExerciseError(f"no exercise is called {name!r}; choose from any, {', '.join(sorted(set(names)))}")
+
+
+def _stem(name: str) -> str:
+    return name.replace("_", "").replace("triceps", "tricep").removesuffix("es").removesuffix("s").rstrip("esiy")
+
+
+def load_library(sources: Sources = None) -> Library:
+    named = resolve_sources(sources)
+    own = {path: part for source in named if not is_built_in(source) for path, part in read_parts(source).items()}
+    built_in = _built_in(tuple(sorted({str(source) for source in named if is_built_in(source)})))
+    return with_parts(built_in, own) if own else built_in
+
+
+def with_parts(library: Library, own: Parts) -> Library:
+    """The library, and the user's pose files and samples."""
+    described = [part for part in own.values() if isinstance(part, KeyPoses) and part.exercise]
+    sampled = Samples.concatenate([part for part in own.values() if isinstance(part, Samples)])
+    prototypes = [prototypes_of(part.name, generate_repetitions(part)) for part in described]
+    for exercise in sampled.exercises:
+        up, down = (sampled[sampled.labels == label] for label in exercise.labels)
+        prototypes.append(prototypes_of(exercise.name, paired_repetitions(up, down)))
+    exercises = {one.name: one for one in sampled.exercises} | library.exercises | _described(own)
+    known = library.movements.prototypes if library.movements else _everyday()
+    movements = MovementIndex(Prototypes.concatenate([known, *prototypes])) if exercises else None
+    return Library(_pose_indexes(own, own=True) + library.poses, exercises, movements)
 
 
 @cache
-def _built_in(names: tuple[str, ...]) -> list[SampleIndex]:
-    return _indexes(names, own=False)
+def _built_in(names: Sequence[PathLike]) -> Library:
+    parts = {path: part for name in names for path, part in read_parts(name).items()}
+    movements = MovementIndex(built_in_prototypes()) if DEFAULT_SET in names else None
+    return Library(_pose_indexes(parts, own=False), _described(parts), movements)
 
 
-def load_library(sources: Sources = None) -> list[SampleIndex]:
-    """The user's samples, if any, and then the built-in ones, if any."""
-    named = resolve_sources(sources)
-    built_in = tuple(sorted({str(source) for source in named if is_built_in(source)}))
-    return [*_indexes([source for source in named if not is_built_in(source)], own=True), *_built_in(built_in)]
+def _everyday() -> Prototypes:
+    return built_in_prototypes().take(built_in_prototypes().everyday)
+
+
+def _described(parts: Parts) -> dict[str, Exercise]:
+    return {part.name: part.exercise for part in parts.values() if isinstance(part, KeyPoses) and part.exercise}
+
+
+def _pose_indexes(parts: Parts, *, own: bool) -> list[SampleIndex]:
+    """One for each embedding that the samples call for."""
+    labelling = [
+        as_samples_of(path, part) for path, part in parts.items() if isinstance(part, Samples) or part.label_photos
+    ]
+    groups = [[part for part in labelling if part.upper_body == upper_body] for upper_body in (True, False)]
+    return [SampleIndex(Samples.concatenate(group), own=own) for group in groups if group]

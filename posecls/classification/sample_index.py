@@ -6,10 +6,8 @@ import numpy as np
 
 from posecls.classification.embedding import UPPER_BODY, WHOLE_BODY
 from posecls.classification.neighbours import Neighbours, distances_between, neighbours_for
-from posecls.core.geometry import joint_angles
 from posecls.core.poses import Array
-from posecls.core.samples import Exercise, Samples
-from posecls.core.skeleton import ANGLES
+from posecls.core.samples import Samples
 
 MIN_REACH, MAX_REACH = 0.5, 0.85  # standing is about 1.2 from a push-up
 REACH_PER_SPREAD = 1.5
@@ -26,9 +24,7 @@ class SampleIndex:
         self.embedding = UPPER_BODY if samples.upper_body else WHOLE_BODY
         self.neighbours = Neighbours(self.embedding(samples.points), samples.labels, self.embedding, from_behind=own)
         self.classes = self.neighbours.classes
-        self.exercises = samples.exercises
-        self.described = {exercise.name for exercise in samples.described}
-        moving = {f"{exercise.name}_{pose}" for exercise in self.exercises for pose in ("up", "down")}
+        moving = {f"{exercise.name}_{pose}" for exercise in samples.exercises for pose in ("up", "down")}
         self.holds = [label for label in self.classes if label not in moving]
 
     @cached_property
@@ -42,15 +38,3 @@ class SampleIndex:
             spread = np.percentile(apart[:, 1 : 1 + neighbours_for(len(points))].mean(axis=1), 90)
             reach[index] = np.clip(REACH_PER_SPREAD * spread, MIN_REACH, MAX_REACH)
         return reach
-
-    def working_joint(self, exercise: Exercise) -> str:
-        """The joint whose angle differs most between the exercise's two poses, unless it names one."""
-        if exercise.joint:
-            return exercise.joint
-        ends = [self.samples.points[self.samples.labels == label] for label in exercise.labels]
-
-        def change(joint: str) -> float:
-            start, turn = (np.nan_to_num(joint_angles(points, joint)).mean() for points in ends)
-            return float(abs(turn - start))
-
-        return max(ANGLES, key=change)

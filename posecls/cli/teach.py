@@ -24,7 +24,13 @@ def teach(name: str, videos: tuple[str, ...], output: Path, hold: bool, person: 
 
     lesson = teaching.teach(name, videos, output, hold=hold, person=person, **settings)
     for video, count in lesson.repetitions.items():
-        click.echo(f"{printable(video)}: {'a held pose' if hold else plural(count, 'repetition')}")
+        again = lesson.recounts[video]
+        seen = (
+            f"a held pose, now timed at {again:.1f} s"
+            if hold
+            else f"{plural(count, 'repetition')}, now counted as {again} × {lesson.name}"
+        )
+        click.echo(f"{printable(video)}: {seen}")
         picks = [pick for pick in lesson.picks if str(pick.video) == video]
         click.echo(
             table(

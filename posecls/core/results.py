@@ -16,7 +16,7 @@ ANY = "any"
 MIN_REST_SECONDS = 1.0
 REP_COLUMNS = [
     *("exercise", "person", "set", "rep", "start", "turn", "end"),
-    *("out_seconds", "back_seconds", "joint", "range_degrees", "shallow"),
+    *("out_seconds", "back_seconds", "joint", "range_degrees", "shallow", "side"),
 ]
 
 
@@ -29,6 +29,7 @@ class Rep:
     end: float
     range_degrees: float | None = None
     shallow: bool = False
+    side: str | None = None
 
     @property
     def out_seconds(self) -> float:
@@ -43,6 +44,7 @@ class Rep:
             "start": round(self.start, 3),
             "turn": round(self.turn, 3),
             "end": round(self.end, 3),
+            "side": self.side,
             "out_seconds": round(self.out_seconds, 3),
             "back_seconds": round(self.back_seconds, 3),
             "range_degrees": None if self.range_degrees is None else round(self.range_degrees),
@@ -52,12 +54,21 @@ class Rep:
 
 @dataclass(frozen=True)
 class ExerciseSet:
-    """One person's repetitions of one exercise, with no long pause. `joint` is the one whose range is measured."""
+    """One person's repetitions of one exercise, with no long pause.
+
+    Attributes:
+        exercise: Its name, or "unknown" for a movement that clearly repeats and has no sure name.
+        joint: The one whose range is measured.
+        confidence: The chance, from 0 to 1, that `nearest` is right. None if you named the exercise.
+        nearest: The exercise that fits best, which is the name unless that is "unknown".
+    """
 
     exercise: str
     person: int
     reps: tuple[Rep, ...]
     joint: str | None = None
+    confidence: float | None = None
+    nearest: str | None = None
 
     @property
     def name(self) -> str:
@@ -78,6 +89,8 @@ class ExerciseSet:
     def to_dict(self) -> dict[str, Any]:
         return {
             "exercise": self.exercise,
+            **({"nearest": self.nearest} if self.exercise == UNKNOWN else {}),
+            "confidence": None if self.confidence is None else round(self.confidence, 2),
             "person": self.person,
             "start": round(self.start, 3),
             "end": round(self.end, 3),
@@ -113,8 +126,8 @@ class Hold:
 class FrameScores:
     """One person's poses, labels and scores, a row a frame. Scores are NaN where there is no pose.
 
-    `raw` and `smoothed` map a class to its share of the vote, and an exercise to its phase:
-    0 at the start pose, 1 at the turn, NaN far from both.
+    `raw` and `smoothed` map a class to its share of the vote, and each exercise that was counted to its phase:
+    0 at the start pose, 1 at the turn, NaN away from its sets.
     """
 
     poses: Poses

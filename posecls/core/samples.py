@@ -27,12 +27,16 @@ class Exercise(NamedTuple):
     start: "up" or "down", or None if each set is to show which.
     shoulders: whether they rise, stay or sink in the picture on the way to the turn, if that is known.
     joint: the one whose range of motion is reported, or None for the one that moves most.
+    alternates: whether the sides take turns, each being a repetition.
+    also: its other names.
     """
 
     name: str
     start: str | None = None
     shoulders: str | None = None
     joint: str | None = None
+    alternates: bool = False
+    also: tuple[str, ...] = ()
 
     @property
     def labels(self) -> tuple[str, str]:

@@ -7,16 +7,18 @@ import numpy as np
 
 from posecls.classification.labels import deciding_set
 from posecls.classification.neighbours import unit
+from posecls.classification.sample_index import MIN_REACH
+from posecls.classification.scores import ScoredPoses
 from posecls.core.poses import Array
 from posecls.core.results import ExerciseSet, Hold
-from posecls.counting.phase import PhasedPoses
+from posecls.core.skeleton import ANKLES, KNEES
 from posecls.counting.smoothing import VOTE_SECONDS, smooth
 
 MIN_HOLD_SECONDS = 3.0
 MAX_LAPSE_SECONDS = 1.5  # a wobble or a cut this short does not end a hold
 MIN_HELD_SHARE = 0.7  # of the rows between a hold's ends
 SHARED_POSE_MARGIN = 0.08  # a high plank is also a push-up's start, so an exercise's pose must be clearly nearer
-KNEES_IN_FRAME = 0.15  # visibility; below it the knees are out of frame, not merely behind the body
+LEGS_SEEN = 0.6  # their mean visibility; from the side, the far leg still has about half
 PLAIN_DISTANCE = 0.3  # a pose this near a class is plainly of it
 UNCLEAR_MARGIN = 0.15
 MAX_UNCLEAR_SECONDS = 20.0  # head-on, a plank and kneeling look alike
@@ -24,16 +26,16 @@ STILL_SECONDS, STILL_DISTANCE = 0.5, 0.2  # in this time a held pose changes by 
 READY_SECONDS = 8.0  # a shorter stay in position that touches a set is getting ready for it
 
 
-def find_holds(scenes: Sequence[PhasedPoses], sets: Sequence[ExerciseSet], person: int) -> list[Hold]:
-    time = scenes[0].poses.time
+def find_holds(sets_scored: Sequence[ScoredPoses], sets: Sequence[ExerciseSet], person: int) -> list[Hold]:
+    time = sets_scored[0].poses.time
     held = np.full(len(time), "", object)
-    deciding = deciding_set(scenes)
-    for index, scene in enumerate(scenes):
-        if scene.samples_index.holds:
-            held = np.where(deciding == index, _held_labels(scene), held)
-    for scene in scenes:
-        for label in set(scene.samples_index.holds) & set(held):
-            held[_unclear_between(scene, label, held == label)] = label
+    deciding = deciding_set(sets_scored)
+    for number, scored in enumerate(sets_scored):
+        if scored.index.holds:
+            held = np.where(deciding == number, _held_labels(scored), held)
+    for scored in sets_scored:
+        for label in set(scored.index.holds) & set(held):
+            held[_unclear_between(scored, label, held == label)] = label
     for one in sets:
         held[(one.start <= time) & (time <= one.end)] = ""
     holds = []
@@ -43,29 +45,33 @@ def find_holds(scenes: Sequence[PhasedPoses], sets: Sequence[ExerciseSet], perso
             hold = Hold(label, person, float(time[run[0]]), float(time[run[-1]]))
             needed = READY_SECONDS if any(_touches(hold, one) for one in sets) else MIN_HOLD_SECONDS
             lasting = hold.end - hold.start >= needed and len(run) >= MIN_HELD_SHARE * (run[-1] - run[0] + 1)
-            if lasting and _is_still(scenes[-1], run):
+            if (
+                lasting
+                and _is_still(sets_scored[-1], run)
+                and _is_plainly_seen(sets_scored[deciding[run].max()], label, run)
+            ):
                 holds.append(hold)
     return sorted(holds, key=lambda hold: hold.start)
 
 
-def _held_labels(scene: PhasedPoses) -> Array:
+def _held_labels(scored: ScoredPoses) -> Array:
     """For each row the class being held, or "" where the pose belongs to an exercise."""
-    samples_index, time = scene.samples_index, scene.poses.time
-    is_hold = np.isin(samples_index.classes, samples_index.holds)
-    distances = smooth(time, scene.distances, VOTE_SECONDS)[:, is_hold]
+    index, time = scored.index, scored.poses.time
+    is_hold = np.isin(index.classes, index.holds)
+    distances = smooth(time, scored.distances, VOTE_SECONDS)[:, is_hold]
     # Votes are the finer judge among the holds; distance decides where all the votes went to exercises.
-    merit = smooth(time, scene.votes[:, is_hold], VOTE_SECONDS) - distances
-    near = distances.min(axis=1) <= smooth(time, scene.nearest, VOTE_SECONDS) + SHARED_POSE_MARGIN
-    labels = np.array(samples_index.holds)[merit.argmax(axis=1)]
-    if samples_index.needs_legs:
-        near &= smooth(time, scene.poses.knee_visibility, VOTE_SECONDS) >= KNEES_IN_FRAME
-    return np.where(near & ~np.isin(labels, samples_index.samples.resting), labels, "")
+    merit = smooth(time, scored.votes[:, is_hold], VOTE_SECONDS) - distances
+    near = distances.min(axis=1) <= smooth(time, scored.nearest, VOTE_SECONDS) + SHARED_POSE_MARGIN
+    labels = np.array(index.holds)[merit.argmax(axis=1)]
+    if index.needs_legs:
+        near &= smooth(time, scored.poses.knee_visibility, VOTE_SECONDS) >= KNEES_IN_FRAME
+    return np.where(near & ~np.isin(labels, index.samples.resting), labels, "")
 
 
-def _unclear_between(scene: PhasedPoses, label: str, held: Array) -> Array:
+def _unclear_between(scored: ScoredPoses, label: str, held: Array) -> Array:
     """The rows of gaps in a hold during which the pose was hard to make out, but never plainly another."""
-    time, rows = scene.poses.time, np.flatnonzero(held)
-    unclear = (scene.nearest > PLAIN_DISTANCE) & (scene.distance_to(label) - scene.nearest <= UNCLEAR_MARGIN)
+    time, rows = scored.poses.time, np.flatnonzero(held)
+    unclear = (scored.nearest > PLAIN_DISTANCE) & (scored.distance_to(label) - scored.nearest <= UNCLEAR_MARGIN)
     filled = np.zeros(len(time), bool)
     for first, last in pairwise(rows.tolist()):
         if last > first + 1 and time[last] - time[first] <= MAX_UNCLEAR_SECONDS:
@@ -73,12 +79,21 @@ def _unclear_between(scene: PhasedPoses, label: str, held: Array) -> Array:
     return filled
 
 
-def _is_still(scene: PhasedPoses, rows: Array) -> bool:
+def _is_still(scored: ScoredPoses, rows: Array) -> bool:
     """A crouching walk stays near a wall sit, but does not stay put."""
-    time, trust = scene.poses.time[rows], scene.features.trust[rows]
+    time, trust = scored.poses.time[rows], scored.features.trust[rows]
     later = np.minimum(np.searchsorted(time, time + STILL_SECONDS), len(rows) - 1)
-    change = unit(scene.features.vectors[rows[later]], trust) - unit(scene.features.vectors[rows], trust)
+    change = unit(scored.features.vectors[rows[later]], trust) - unit(scored.features.vectors[rows], trust)
     return bool(np.median(np.sqrt((change**2 * trust).sum(axis=(1, 2)))) <= STILL_DISTANCE)
+
+
+def _is_plainly_seen(scored: ScoredPoses, label: str, rows: Array) -> bool:
+    """For a good part of the time. A seat or a desk hides legs, and a wall does not, which tells sitting from a wall sit."""
+    if not scored.index.needs_legs or label not in scored.index.classes:
+        return True
+    legs = np.nanmean(scored.poses.visibility[rows][:, KNEES + ANKLES], axis=1)
+    near = scored.distance_to(label)[rows] <= MIN_REACH
+    return bool((near & (legs >= LEGS_SEEN)).mean() >= 1 - MIN_HELD_SHARE)
 
 
 def _touches(hold: Hold, one: ExerciseSet) -> bool:

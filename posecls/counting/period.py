@@ -1,64 +1,98 @@
-"""How long one cycle of a movement takes around each moment, and how clearly it repeats."""
+"""How long one cycle takes around each moment, how clearly it repeats, and the joints' motion that repeats most."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from posecls.core.poses import Array
+from posecls.counting.series import RATE, Series
+from posecls.counting.smoothing import moving_mean
 
-RATE = 15.0  # rows a second of the evenly spaced series that this module works on
-PERIODS = 0.4 * 1.07 ** np.arange(51)  # seconds, up to about twelve
-MIN_WINDOW_SECONDS = 3.0  # noise repeats by chance over less
-LONG_PERIOD_PRICE = 0.02  # in clarity per doubling: three cycles repeat as well as one does
-CHANGE_PRICE = 0.6  # per doubling of the period, in seconds of perfect repetition
-BLUR_SHARE = 0.2  # of a period: averaging over this much removes noise and little of the movement
-CLEAREST_COLUMNS = 12  # half a body's coordinates may be still, or wrong, while the rest repeat
-NOISE_FLOOR = 0.005  # in body sizes: smaller differences are the pose model's jitter
+PERIODS = RATE * 0.4 * 1.09 ** np.arange(40)  # in rows, up to about twelve seconds
+STEP = 3  # rows between the moments that are compared
+MIN_WINDOW = 3 * RATE  # noise repeats by chance over less
+BLOCK_CELLS = 400_000
 
 
-def moving_mean(values: Array, width: float) -> Array:
-    """Centred means over `width` rows, or over as many of them as there are near the ends."""
-    rows = np.arange(len(values))
-    half = round(width / 2)
-    low, high = np.maximum(rows - half, 0), np.minimum(rows + half + 1, len(values))
-    sums = np.concatenate([np.zeros((1, *values.shape[1:])), np.cumsum(values, axis=0, dtype=float)])
-    return ((sums[high] - sums[low]).T / (high - low)).T
+class Rhythm(NamedTuple):
+    """For each row. period: in rows. clarity: from 0 to 1. motion: in body sizes, along the way that repeats most."""
+
+    period: Array
+    clarity: Array
+    motion: Array
 
 
-def local_period(series: Array) -> tuple[Array, Array]:
-    """For each row of an (n, d) series: the period in seconds, and its clarity from 0 to 1."""
-    clarity = np.stack([_clarity(series, period) for period in PERIODS], axis=1)
+def rhythm_of(series: Series) -> Rhythm:
+    # Places in the picture, not vectors between joints: a body that moves as a whole repeats too.
+    flat = series.points[:, :, :2].reshape(len(series.time), -1)
+    places = (flat - flat.mean(axis=0)) / np.median(series.size)
+    moments = np.arange(0, len(places), STEP)
+    sums = np.concatenate([places[:1] * 0, np.cumsum(places, axis=0)])
+    groups = np.array_split(PERIODS, min(len(PERIODS) * places.size // STEP // BLOCK_CELLS + 1, len(PERIODS)))
+    clarity = np.concatenate([_clarity(sums, moments, periods) for periods in groups]).T
+    path = _steadiest_path(clarity)
+    rows = np.arange(len(places))
+    period = np.interp(rows, moments, PERIODS[path])
+    return Rhythm(period, np.interp(rows, moments, clarity[np.arange(len(path)), path]), _motion(places, period))
+
+
+def _clarity(sums: Array, moments: Array, periods: Array) -> Array:
+    """(periods, moments): how much more a pose differs from the one half a period on than from a whole period on."""
+    count = len(sums) - 1
+    blur = np.maximum(periods / 10, 0.5).round().astype(int)[:, None]  # removes noise, and little of the movement
+    centres = (moments + np.multiply.outer([-0.5, 0, 0.5], periods)[:, :, None]).round().astype(int)
+    inside = ((centres[0] >= 0) & (centres[2] < count))[:, :, None]
+    low, high = np.clip(centres - blur, 0, count - 1), np.clip(centres + blur + 1, 1, count)
+    first, middle, last = (sums[high] - sums[low]).astype(np.float32) / np.maximum(high - low, 1).astype(np.float32)[
+        ..., None
+    ]
+    reach = (np.maximum(periods, MIN_WINDOW) / STEP / 2).round().astype(int)[:, None]
+    steps, each = np.arange(len(moments)), np.arange(len(periods))[:, None]
+
+    def windowed(values: Array) -> Array:
+        totals = np.cumsum(np.concatenate([values[:, :1] * 0, values * inside], axis=1), axis=1)
+        return totals[each, np.minimum(steps + reach + 1, len(steps))] - totals[each, np.maximum(steps - reach, 0)]
+
+    compared = windowed(inside.astype(np.float32))
+    jitter = 0.018 * compared + 1e-6  # in body sizes: smaller differences are the pose model's
+    around, across = windowed(np.abs(last - first)), windowed(np.abs(middle - first) + np.abs(last - middle)) / 2
+    clarity = np.maximum(1 - (around + jitter) / (across + jitter), 0) * (compared * STEP >= periods[:, None, None] / 4)
+    # Half a body's coordinates may be still, or wrong, while the rest repeat.
+    return np.sort(clarity, axis=2)[:, :, clarity.shape[2] // 2 :].mean(axis=2)
+
+
+def _steadiest_path(clarity: Array) -> Array:
+    """A period for each moment. Three cycles repeat as well as one, so length has a price, and so has change."""
     octaves = np.log2(PERIODS / PERIODS[0])
-    gains = (clarity - LONG_PERIOD_PRICE * octaves) / RATE
-    change = CHANGE_PRICE * np.abs(octaves[:, None] - octaves)
-    came_from = np.zeros(gains.shape, np.int8)
-    total = np.zeros(len(PERIODS))
-    for row, gain in enumerate(gains):
+    gains = np.add.reduceat(clarity - 0.02 * octaves, np.arange(0, len(clarity), STEP)) * STEP / RATE
+    change = 0.6 * np.abs(octaves[:, None] - octaves)
+    total, came_from = np.zeros(len(PERIODS)), []
+    for gain in gains:
         options = total - change
-        came_from[row] = options.argmax(axis=1)
+        came_from.append(options.argmax(axis=1))
         total = options.max(axis=1) + gain
-    path = np.zeros(len(series), int)
-    path[-1] = total.argmax()
-    for row in range(len(series) - 1, 0, -1):
-        path[row - 1] = came_from[row, path[row]]
-    return PERIODS[path], clarity[np.arange(len(series)), path]
+    path = [total.argmax()]
+    for choices in came_from[:0:-1]:
+        path.append(choices[path[-1]])
+    return np.repeat(path[::-1], STEP)[: len(clarity)]
 
 
-def _clarity(series: Array, period: float) -> Array:
-    """How much more a pose differs from the one half a period on than from the one a whole period on."""
-    lag = period * RATE
-    starts = np.arange(len(series) - int(lag) - 1)
-    if len(starts) < lag / 4:
-        return np.zeros(len(series))
-
-    series = moving_mean(series, lag * BLUR_SHARE)
-
-    def later(rows: float) -> Array:
-        whole, part = int(rows), rows % 1
-        return series[starts + whole] * (1 - part) + series[starts + whole + 1] * part
-
-    first, middle, last = series[starts], later(lag / 2), later(lag)
-    width = max(period, MIN_WINDOW_SECONDS) * RATE
-    around = moving_mean(np.abs(last - first), width)
-    across = moving_mean(np.abs(middle - first) + np.abs(last - middle), width) / 2
-    clarity = np.maximum(1 - (around + NOISE_FLOOR) / (across + NOISE_FLOOR), 0)
-    clearest = np.sort(clarity, axis=1)[:, -CLEAREST_COLUMNS:].mean(axis=1)
-    return np.interp(np.arange(len(series)), starts + lag / 2, clearest)
+def _motion(places: Array, period: Array) -> Array:
+    """The direction is found anew over every few cycles, so that a change of view does no harm."""
+    motion, weight = np.zeros((2, len(places)))
+    centre = 0
+    while centre < len(places) + period[-1] / 2:
+        cycle = round(period[min(centre, len(places) - 1)])
+        reach = max(2 * cycle, MIN_WINDOW)
+        rows = np.arange(max(centre - reach, 0), min(centre + reach + 1, len(places)))
+        swaying = moving_mean(places[rows], cycle / 6) - moving_mean(places[rows], cycle)
+        # Poses agree most a cycle apart, and least half a cycle apart.
+        agreement = swaying[cycle:].T @ swaying[:-cycle] - swaying[cycle // 2 :].T @ swaying[: -(cycle // 2)]
+        axis = np.linalg.eigh(agreement + agreement.T)[1][:, -1]
+        along = places[rows] @ axis
+        along = (along - along.mean()) * (-1 if (swaying @ axis) @ motion[rows] < 0 else 1)
+        taper = np.cos(np.pi / 2 * (rows - centre) / (reach + 1)) ** 2
+        motion[rows] += taper * along
+        weight[rows] += taper
+        centre += reach // 2
+    return motion / np.maximum(weight, 1e-9)

@@ -2,52 +2,11 @@
 
 from __future__ import annotations
 
-from functools import cached_property
-
 import numpy as np
 
-from posecls.classification.scores import ScoredPoses
 from posecls.core.poses import Array
-from posecls.core.samples import SHOULDER_TRAVEL, Exercise
-from posecls.counting.height import shoulder_height
-from posecls.counting.smoothing import PHASE_SECONDS, smooth
-
-HEIGHT_WEIGHT = 0.15  # phase per torso length: behind a barbell plate the limbs are wrong, but not the height
-OFF_PHASE_DISTANCE = 0.8  # a pose this far from both ends of an exercise is nowhere on the way between them
-
-
-class PhasedPoses(ScoredPoses):
-    """Scored poses, with the phase of each exercise."""
-
-    @cached_property
-    def raw_phases(self) -> Array:
-        """(n, exercises): 0 at each one's start pose and 1 at its turn. With no start given, up is the start."""
-        phases = np.empty((len(self.poses), len(self.samples_index.exercises)))
-        height = shoulder_height(self.poses)
-        for column, exercise in enumerate(self.samples_index.exercises):
-            to_start, to_turn = map(self.distance_to, exercise.labels)
-            phases[:, column] = phase(to_start, to_turn)
-            if exercise.shoulders:
-                phases[:, column] += HEIGHT_WEIGHT * SHOULDER_TRAVEL[exercise.shoulders] * height
-            phases[np.minimum(to_start, to_turn) > OFF_PHASE_DISTANCE, column] = np.nan
-        return phases
-
-    @cached_property
-    def phases(self) -> Array:
-        return smooth_phase(self.poses.time, self.raw_phases)
-
-    def phase_of(self, exercise: Exercise, *, raw: bool = False) -> Array:
-        """The phase, running from the start that `exercise` names."""
-        column = [known.name for known in self.samples_index.exercises].index(exercise.name)
-        as_known = exercise.labels == self.samples_index.exercises[column].labels
-        phases = (self.raw_phases if raw else self.phases)[:, column]
-        return phases if as_known else 1 - phases
-
-
-def smooth_phase(time: Array, phases: Array, seconds: float | Array = PHASE_SECONDS) -> Array:
-    smoothed = smooth(time, phases, seconds)
-    smoothed[-1:] = phases[-1:]  # no later frame will let the average catch up with the last
-    return smoothed
+from posecls.counting.series import Series
+from posecls.counting.swings import AFTER, BEFORE, TURN
 
 
 def phase(to_start: Array, to_turn: Array) -> Array:
@@ -63,3 +22,29 @@ def phase(to_start: Array, to_turn: Array) -> Array:
         (n,) from 0 to 1; NaN where a distance is.
     """
     return to_start / np.maximum(to_start + to_turn, 1e-9)
+
+
+def own_phase(series: Series, rows: Array, span: Array, *, one_way: bool = False) -> Array:
+    """The phase of the rows in `span`, between a set's own two extreme poses.
+
+    `rows` are its swings'. Each moment goes by the swings nearest to it, so a change of view does no harm.
+    If `one_way`, a swing that goes against the one before is turned round.
+    """
+
+    def shape_at(places: Array) -> Array:
+        return Series(*(column[places] for column in series)).shape().reshape(len(places), -1)
+
+    start, turn = (shape_at(rows[:, BEFORE]) + shape_at(rows[:, AFTER])) / 2, shape_at(rows[:, TURN])
+    if one_way:
+        way = turn - start
+        turned = np.cumsum(np.append(False, (way[1:] * way[:-1]).sum(axis=1) < 0))[:, None] % 2
+        start, turn = np.where(turned, turn, start), np.where(turned, start, turn)
+    way = turn - start
+    way[:, :-2] *= np.repeat(series.trust[rows[:, TURN], :, 0], 2, axis=1)
+    way /= np.maximum(((turn - start) * way).sum(axis=1, keepdims=True), 1e-6)
+    between = np.interp(span, rows[:, TURN], np.arange(len(rows)))
+    earlier, shape = between.astype(int), shape_at(span)
+    first, second = (
+        ((shape - start[one]) * way[one]).sum(axis=1) for one in (earlier, np.minimum(earlier + 1, len(rows) - 1))
+    )
+    return first + (between - earlier) * (second - first)

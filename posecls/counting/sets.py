@@ -1,103 +1,191 @@
-"""Deciding which candidate movements are repetitions, of what, and in which sets."""
+"""From one person's poses to their sets: find the movements first, then name them."""
 
 from __future__ import annotations
 
-from bisect import bisect_right
-from collections.abc import Sequence
-from itertools import zip_longest
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from posecls.classification.movement import POSE, Movements
+from posecls.classification.movement_index import Matches, MovementIndex
+from posecls.core.poses import Array, Poses
+from posecls.core.results import ANY, UNKNOWN
 from posecls.core.skeleton import IN_VIEW
-from posecls.counting.candidates import Candidate
-from posecls.counting.membership import Group, members
-from posecls.counting.regularity import is_regular
+from posecls.counting.context import Candidates, all_evidence
+from posecls.counting.evidence import movements_of, own_evidence
+from posecls.counting.runs import MAX_EXTRA_COST, Run, run_evidence, split_into_runs
+from posecls.counting.scorer import Evidence, Scorer, chance, fitted_scorer
+from posecls.counting.sequence import Sequences
+from posecls.counting.series import Series, even_series
+from posecls.counting.sides import each_side, goes_side_to_side
+from posecls.counting.swings import END, START, Swings, find_swings
+from posecls.figure.repetitions import SIDE_TO_SIDE
 
-SET_PRICE = 0.7  # in fit, paid once a set: the fewer its repetitions, the better they must fit
-PAUSE_PRICE = 0.03  # in fit per second between repetitions, since stray gestures come far apart
-# In fit, by the seconds spent at the turn. People rest at the start: squats with rests are not slow pull-ups.
-LINGER_PRICE = ((1, 6), (0, 0.22))
-OWN_BONUS = 0.2  # in fit: where both fit, the user's class wins over a built-in one
+MIN_CHANCE = 0.011  # a swing that is less likely by its shape alone is not shown to the library
+MIN_CONFIDENCE = 0.5  # a wrong name is worse than none
 REST_SECONDS = 10.0  # a longer pause ends a set
-OVERLAP_SHARE = 0.15  # of a repetition; the ends of two exercises' repetitions are not timed alike
+
+Matcher = Callable[[Array, Movements], Matches]
 
 
-def choose_sets(candidates: Sequence[Candidate], *, ongoing: bool = False) -> list[Group]:
-    """Sets in time order. No movement is in two. If `ongoing`, a lone last movement may be a set's first."""
-    chosen = _best_sequence([one for one in candidates if _gain(one) > 0])
-    groups = _completed(chosen, candidates)
-    repeated = {group[0].exercise.name for group in groups if len(group) > 1}
-    if not repeated:
-        return [group for group in groups if _whole_body_seen(group[0])]
-    beginning = groups[-1] if ongoing and _whole_body_seen(groups[-1][0]) else None
-    kept = [group for group in groups if group[0].exercise.name in repeated or group is beginning]
-    # A lone movement that was dropped may have stood where a set goes on.
-    return kept if len(kept) == len(chosen) else _completed(kept, candidates)
+@dataclass(frozen=True, eq=False)
+class FoundSet:
+    """rows: (n, 7) of the series, a row per repetition, as in `Swings`. cycles: the swings that they come from.
+
+    nearest: the exercise that fits best, and `confidence` the chance that it is right. sides: (n,) 1 left, -1 right,
+    0 both or not known. up_first: whether the start is the exercise's `up` pose.
+    """
+
+    name: str
+    nearest: str | None
+    confidence: float | None
+    rows: Array
+    cycles: Array
+    sides: Array
+    up_first: bool
 
 
-def _completed(chosen: list[Group], candidates: Sequence[Candidate]) -> list[Group]:
-    """Each group with its true members, from the time that its neighbours leave free. Irregular ones go."""
-    by_start = sorted(candidates, key=lambda one: one.start)
-    starts = [one.start for one in by_start]
-    groups: list[Group] = []
-    for group, following in zip_longest(chosen, chosen[1:]):
-        earliest = max(group[0].start - REST_SECONDS, groups[-1][-1].end if groups else -np.inf)
-        latest = min(group[-1].end + REST_SECONDS, following[0].start if following else np.inf)
-        near = by_start[bisect_right(starts, earliest - REST_SECONDS) : bisect_right(starts, latest)]
-        free = [one for one in near if earliest <= one.start + _slack(one) and one.end - _slack(one) <= latest]
-        rivals = [one for one in free if one.exercise.name != group[0].exercise.name]
-        found = members(group, [one for one in free if _kind(one) == _kind(group[0])], rivals)
-        if found and is_regular(found):
-            groups.append(found)
-    return groups
+def propose(poses: Poses) -> tuple[Series, Swings] | None:
+    """The cleaned poses of one person as one series, with any long absences closed up, and its swings."""
+    stretches = even_series(poses)
+    offsets = np.cumsum([0, *(len(one.time) for one in stretches)]).tolist()
+    found = [
+        (swings := find_swings(one))._replace(rows=swings.rows + offset)
+        for one, offset in zip(stretches, offsets, strict=False)
+    ]
+    if not any(len(swings.rows) for swings in found):
+        return None
+    return Series(*map(np.concatenate, zip(*stretches, strict=True))), Swings(
+        *map(np.concatenate, zip(*found, strict=True))
+    )
 
 
-def _gain(candidate: Candidate) -> float:
-    return candidate.fit + (OWN_BONUS if candidate.scene.samples_index.own else 0)
+def find_sets(
+    poses: Poses,
+    index: MovementIndex | None,
+    exercise: str | None = None,
+    *,
+    match: Matcher | None = None,
+    scorer: Scorer | None = None,
+) -> tuple[Series | None, list[FoundSet]]:
+    """In time order. With no `index`, whatever repeats is a set of "any". With `exercise`, only that one is counted.
+
+    `match` stands in for `index.match`, and is also given each swing's times.
+    """
+    scorer = scorer or fitted_scorer()
+    if not (proposed := propose(poses)):
+        return None, []
+    series, swings = proposed
+    movements = movements_of(series, swings.rows)
+    evidence = own_evidence(series, swings, movements)
+    first_look = chance(scorer.shape.log_odds(evidence))
+    kept = np.flatnonzero(first_look >= MIN_CHANCE)
+    if not len(kept):
+        return series, []
+    swings, movements = swings.take(kept), movements.take(kept)
+    matches = match(series.time[swings.rows], movements) if match else index.match(movements) if index else None
+    evidence = {name: values[kept] for name, values in evidence.items()}
+    candidates = Candidates(
+        swings, movements, evidence, first_look[kept], matches, index.everyday if index else np.zeros(1, bool)
+    )
+    names = index.names if index else [ANY]
+    if matches and exercise in names:
+        candidates = _favouring(candidates, names.index(exercise or ""))
+    evidence = all_evidence(candidates)
+    runs, verdicts = find_runs(candidates, evidence, scorer.swing.log_odds(evidence))
+    if not runs:
+        return series, []
+    return series, named_sets(
+        series, candidates, runs, scorer.run.log_odds(verdicts), scorer.name.log_odds(verdicts), names, exercise
+    )
 
 
-def _slack(candidate: Candidate) -> float:
-    return OVERLAP_SHARE * (candidate.end - candidate.start)
+def _favouring(candidates: Candidates, named: int) -> Candidates:
+    """The user's word counts for much, but does not make another exercise theirs."""
+    assert candidates.matches
+    cost = candidates.matches.cost.copy()
+    best = cost.min(axis=1)
+    cost += MAX_EXTRA_COST * 0.75
+    cost[:, named] = np.maximum(cost[:, named] - MAX_EXTRA_COST * 0.75, best)
+    cost -= (cost.min(axis=1) - best)[:, None]
+    return candidates._replace(matches=candidates.matches._replace(cost=cost))
 
 
-def _kind(candidate: Candidate) -> tuple[object, ...]:
-    return candidate.scene, candidate.exercise
+def find_runs(candidates: Candidates, evidence: Evidence, log_odds: Array) -> tuple[list[Run], Evidence]:
+    sequences = Sequences(candidates)
+    chosen = sequences.choose(log_odds, evidence["backwards"])
+    if not len(chosen):
+        return [], {}
+    runs = split_into_runs(candidates, chosen, sequences.links(chosen))
+    return runs, run_evidence(candidates, runs, log_odds)
 
 
-def _best_sequence(candidates: Sequence[Candidate]) -> list[Group]:
-    """The choice of movements that do not overlap with the most gain, less the price of its sets."""
-    ordered = sorted(candidates, key=lambda one: one.end)
-    ends = [one.end for one in ordered]
-    totals: list[float] = []
-    links: list[tuple[int | None, bool]] = []  # the movement before, and whether it is in the same set
-    best_until: list[int | None] = [None]  # among the first so many
-    latest_of_kind: dict[object, int] = {}
+def named_sets(
+    series: Series,
+    candidates: Candidates,
+    runs: list[Run],
+    set_odds: Array,
+    name_odds: Array,
+    names: list[str],
+    exercise: str | None = None,
+) -> list[FoundSet]:
+    """The runs that are sets, joined where they go on with the same exercise."""
+    kept = [
+        (run, float(chance(odds))) for run, is_set, odds in zip(runs, set_odds, name_odds, strict=True) if is_set > 0
+    ]
+    rows = candidates.swings.rows
+    edges = [
+        0,
+        *(row for run, _ in kept for row in (rows[run.members[0], START], rows[run.members[-1], END])),
+        len(series.time),
+    ]
+    sets: list[FoundSet] = []
+    for number, (run, confidence) in enumerate(kept):
+        free = (sets[-1].rows[-1, END] if sets else 0), edges[2 * number + 3]
+        one = _as_set(series, candidates, run, names[run.named], confidence, free)
+        if not len(one.rows):
+            continue
+        goes_on = sets and series.time[one.rows[0, START]] - series.time[sets[-1].rows[-1, END]] <= REST_SECONDS
+        sets.append(_joined(sets.pop(), one) if goes_on and sets[-1].nearest == one.nearest else one)
+    if candidates.matches is None:
+        return [replace(one, nearest=None, confidence=None) for one in sets if len(one.rows) > 1]
+    sure = [one for one in sets if (one.confidence or 0) >= MIN_CONFIDENCE]
+    if exercise:
+        return [
+            replace(one, name=exercise, nearest=exercise, confidence=None)
+            for one in sets
+            if one.nearest == exercise or (one not in sure and len(one.rows) > 2)
+        ]
+    return [
+        one if one in sure else replace(one, name=UNKNOWN, sides=0 * one.sides)
+        for one in sets
+        if one in sure or len(one.rows) > 1
+    ]
 
-    def total(index: int | None) -> float:
-        return 0.0 if index is None else totals[index]
 
-    for index, one in enumerate(ordered):
-        earlier = best_until[min(bisect_right(ends, one.start + _slack(one)), index)]
-        options = [(total(earlier) - SET_PRICE, earlier, False)]
-        fellow = latest_of_kind.get(_kind(one))
-        if fellow is not None and (pause := one.start - ends[fellow]) <= REST_SECONDS:
-            options.insert(0, (totals[fellow] - PAUSE_PRICE * pause, fellow, True))
-        value, previous, same_set = max(options, key=lambda option: option[0])
-        totals.append(value + _gain(one) - np.interp(one.seconds_at_turn, *LINGER_PRICE))
-        links.append((previous, same_set))
-        best_until.append(index if totals[index] > total(best_until[-1]) else best_until[-1])
-        latest_of_kind[_kind(one)] = index
-
-    groups: list[Group] = [[]]
-    position = best_until[-1]
-    while position is not None:
-        groups[0].insert(0, ordered[position])
-        position, same_set = links[position]
-        if not same_set:
-            groups.insert(0, [])
-    return groups[1:]
+def _as_set(
+    series: Series, candidates: Candidates, run: Run, name: str, confidence: float, free: tuple[int, int]
+) -> FoundSet:
+    cycles, movements = candidates.swings.rows[run.members], candidates.movements.take(run.members)
+    sides, up_first = np.zeros(len(cycles)), True
+    if matches := candidates.matches and candidates.matches.take(run.members):
+        sides = matches.side[:, run.named]
+        up_first = bool((matches.starts_up != matches.backwards)[:, run.named].mean() >= 0.5)
+    crossing = np.abs(sides) == SIDE_TO_SIDE
+    rows = cycles
+    if crossing.mean() >= 0.4 or goes_side_to_side(movements):
+        rows, own_side = each_side(series, cycles, free)
+        leading = (sides * (1 - 2 * matches.backwards[:, run.named])).sum() if matches else 0
+        sides = own_side * np.sign(leading)
+    elif movements.trust[:, POSE].reshape(len(cycles), -1, 3)[:, [3, 4, 9, 10], 0].mean(axis=0).min() < IN_VIEW:
+        sides = 0 * sides  # a hidden elbow or knee also looks as if it kept still
+    return FoundSet(name, name, confidence, rows, cycles, np.sign(sides), up_first)
 
 
-def _whole_body_seen(candidate: Candidate) -> bool:
-    """From the waist up, one lift of the arms cannot be told from a gesture."""
-    return bool(candidate.scene.poses.knee_visibility[candidate.swing.before] >= IN_VIEW)
+def _joined(first: FoundSet, second: FoundSet) -> FoundSet:
+    """Its name is as sure as its surer part's, since both parts bear it."""
+    parts = {
+        name: np.concatenate([getattr(one, name) for one in (first, second)]) for name in ("rows", "cycles", "sides")
+    }
+    return replace(max(first, second, key=lambda one: one.confidence or 0), **parts)  # type: ignore[arg-type]

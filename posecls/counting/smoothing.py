@@ -39,3 +39,12 @@ def smooth(time: Array, values: Array, seconds: float | Array) -> Array:
         smoother.seconds = memory
         smoothed[row] = smoother.update(moment, values[row])
     return smoothed
+
+
+def moving_mean(values: Array, width: float) -> Array:
+    """Centred means over `width` rows, or over as many of them as there are near the ends."""
+    rows = np.arange(len(values))
+    half = round(width / 2)
+    low, high = np.maximum(rows - half, 0), np.minimum(rows + half + 1, len(values))
+    sums = np.concatenate([np.zeros((1, *values.shape[1:])), np.cumsum(values, axis=0, dtype=float)])
+    return ((sums[high] - sums[low]).T / (high - low)).T

@@ -25,6 +25,7 @@ TRUNK_ANGLES: dict[str, Range] = {
     "head_turn": (-15, 15),
     "shrug": (-4, 4),
     "shoulders_in": (-5, 8),
+    "roll": (0, 0),
 }
 LIMB_ANGLES: dict[str, Range] = {
     "upper_arm": (2, 15),
@@ -109,4 +110,4 @@ def build_body(angles: Mapping[str, Array], build: Mapping[str, Array] | None = 
         }
         for part, position in placed.items():
             joints[:, INDEX[f"{name}_{part}"]] = position
-    return joints
+    return joints @ rotation(2, -angles["roll"]).transpose(0, 2, 1)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import default_rng  # loaded now: samples are made on a thread, beside other imports
@@ -27,6 +28,21 @@ CAMERA_DISTANCE = (4.0, 10.0)  # torso lengths: about two to five metres
 Ranges = dict[str, Range]
 
 
+class Manner(NamedTuple):
+    """How one variant of an exercise moves from its start to its turn.
+
+    fixed: the part that stays where it is. rise, forward: torso lengths that the whole body travels besides.
+    seconds: of one repetition. via: the poses on the way.
+    """
+
+    start: str = "up"
+    fixed: str | None = None
+    rise: Range = (0, 0)
+    forward: Range = (0, 0)
+    seconds: Range = (1.0, 5.0)
+    via: tuple[Ranges, ...] = ()
+
+
 @dataclass(frozen=True)
 class KeyPoses:
     """`variants` maps a variant's name to its poses ("up" and "down", "hold" or "rest"), and those to angle ranges."""
@@ -37,6 +53,8 @@ class KeyPoses:
     around: Range = CAMERA_AROUND
     above: Range = CAMERA_ABOVE
     upper_body: bool = False
+    manners: dict[str, Manner] = field(default_factory=dict)
+    label_photos: bool = True
 
     @property
     def pose_names(self) -> list[str]:
@@ -46,41 +64,63 @@ class KeyPoses:
         return f"{self.name}_{pose}" if self.exercise else self.name
 
     def typical_angles(self, pose: str, variant: str = "plain") -> dict[str, float]:
-        """The middle of every range."""
-        return {name: (low + high) / 2 for name, (low, high) in every_range(self.variants[variant][pose]).items()}
+        return typical_angles(self.variants[variant][pose])
 
     def ends(self, variant: str = "plain") -> tuple[dict[str, float], dict[str, float]]:
         """An exercise's typical start and turn."""
         up, down = self.typical_angles("up", variant), self.typical_angles("down", variant)
-        return (down, up) if self.exercise and self.exercise.start == "down" else (up, down)
+        return (down, up) if self.manners[variant].start == "down" else (up, down)
 
     def generate(self) -> dict[str, Array]:
         """Landmarks for each label. Row i of every pose has the same build, style and camera."""
-        rng = default_rng(zlib.crc32(self.name.encode()))
+        rng = self.random_source()
         forms = list(self.variants.values())
         forms = forms[:1] * (PLAIN_SHARE - 1) + forms
-        count = len(forms) * SAMPLES_PER_VARIANT
-        style = {name: rng.random(count) for name in (*TRUNK_ANGLES, *LIMB_ANGLES)}
-        build = {name: rng.uniform(1 - BUILD_SPREAD, 1 + BUILD_SPREAD, count) for name in LENGTHS}
-        camera = (
-            np.tile(np.linspace(*self.around, SAMPLES_PER_VARIANT), len(forms)) * rng.choice([-1, 1], count),
-            np.interp(rng.triangular(0, LIKELIEST_ABOVE, 1, count), (0, 1), self.above),
-            rng.normal(0, CAMERA_ROLL, count),
-            rng.uniform(*CAMERA_DISTANCE, count),
+        around = np.tile(np.linspace(*self.around, SAMPLES_PER_VARIANT), len(forms))
+        cast = Cast(rng, around, self.above)
+        return {
+            self.label(pose): cast.photograph(build_body(cast.angles([form[pose] for form in forms]), cast.build))
+            for pose in self.pose_names
+        }
+
+    def random_source(self) -> np.random.Generator:
+        return default_rng(zlib.crc32(self.name.encode()))
+
+
+class Cast:
+    """Random people, each with a build, a style and a camera `around` so many degrees from their front."""
+
+    def __init__(self, rng: np.random.Generator, around: Array, above: Range, *, either_side: bool = True) -> None:
+        self._rng, self.count = rng, len(around)
+        self._style = {name: rng.random(self.count) for name in (*TRUNK_ANGLES, *LIMB_ANGLES)}
+        self.build = {name: rng.uniform(1 - BUILD_SPREAD, 1 + BUILD_SPREAD, self.count) for name in LENGTHS}
+        self._camera = (
+            around * (rng.choice([-1, 1], self.count) if either_side else 1),
+            np.interp(rng.triangular(0, LIKELIEST_ABOVE, 1, self.count), (0, 1), above),
+            rng.normal(0, CAMERA_ROLL, self.count),
+            rng.uniform(*CAMERA_DISTANCE, self.count),
         )
-        gain = np.column_stack([np.ones((count, 2)), rng.uniform(*DEPTH_GAIN, count)])[:, None]
-        samples = {}
-        for pose in self.pose_names:
-            ranges = [every_range(form[pose]) for form in forms]
-            angles = {}
-            for name in ranges[0]:
-                low, high = np.repeat([form[name] for form in ranges], SAMPLES_PER_VARIANT, axis=0).T
-                limb = name.removeprefix("left_").removeprefix("right_")
-                angles[name] = low + (high - low) * style[limb]
-                if limb != name:
-                    angles[name] += rng.normal(0, SIDE_DIFFERENCE, count)
-            samples[self.label(pose)] = photograph(build_body(angles, build), *camera) * gain
-        return samples
+        self._gain = np.column_stack([np.ones((self.count, 2)), rng.uniform(*DEPTH_GAIN, self.count)])[:, None]
+
+    def angles(self, forms: list[Ranges]) -> dict[str, Array]:
+        """Each person's angles. The people are shared out evenly among the `forms`, in order."""
+        ranges = [every_range(form) for form in forms]
+        angles = {}
+        for name in ranges[0]:
+            low, high = np.repeat([form[name] for form in ranges], self.count // len(forms), axis=0).T
+            limb = name.removeprefix("left_").removeprefix("right_")
+            angles[name] = low + (high - low) * self._style[limb]
+            if limb != name:
+                angles[name] += self._rng.normal(0, SIDE_DIFFERENCE, self.count)
+        return angles
+
+    def photograph(self, joints: Array) -> Array:
+        return photograph(joints, *self._camera) * self._gain
+
+
+def typical_angles(named: Ranges) -> dict[str, float]:
+    """The middle of every range."""
+    return {name: (low + high) / 2 for name, (low, high) in every_range(named).items()}
 
 
 def every_range(named: Ranges) -> Ranges:

@@ -10,10 +10,10 @@ from posecls.core.poses import Array, Poses
 from posecls.core.skeleton import ANKLES, HIPS, LIMB_JOINTS, WRISTS
 from posecls.figure.body import build_body
 from posecls.figure.camera import photograph
-from posecls.figure.key_poses import KeyPoses, every_range
+from posecls.figure.key_poses import KeyPoses, typical_angles
 
 Angles = dict[str, float]
-STANDING: Angles = {name: (low + high) / 2 for name, (low, high) in every_range({}).items()}
+STANDING: Angles = typical_angles({})
 SOLE = 0.1  # torso lengths from an ankle or wrist down to the floor
 FLOOR = 0.87  # of the frame's height
 
@@ -49,10 +49,13 @@ class Motion:
     def repeat(self, poses: KeyPoses, count: int, seconds: float = 2.0, variant: str = "plain") -> Self:
         """Get into the exercise's start, and do `count` repetitions of `seconds` each."""
         start, turn = poses.ends(variant)
+        via = [typical_angles(pose) for pose in poses.manners[variant].via]
+        way = [*via, turn, *via[::-1], start]
         if self._keys[-1] != start:
             self.move(start, 1.2).wait(0.5)
         for _ in range(count):
-            self.move(turn, seconds / 2).move(start, seconds / 2)
+            for angles in way:
+                self.move(angles, seconds / len(way))
         return self
 
     def joints(self, time: Array) -> Array:

@@ -8,10 +8,12 @@ from posecls.core.errors import InputError
 from posecls.core.samples import SHOULDER_TRAVEL, Exercise, class_name
 from posecls.core.skeleton import ANGLES
 from posecls.figure.body import Range
-from posecls.figure.key_poses import CAMERA_ABOVE, CAMERA_AROUND, KeyPoses, Ranges, every_range
+from posecls.figure.key_poses import CAMERA_ABOVE, CAMERA_AROUND, KeyPoses, Manner, Ranges, every_range
+from posecls.figure.repetitions import FIXED_PARTS
 from posecls.io.limits import MAX_POSE_FILE_BYTES, check_file_size
 
 MAX_VARIANTS = 100
+MAX_VIA_POSES = 10
 _ANGLE_NAMES = {name.removeprefix(side) for name in every_range({}) for side in ("", "left_", "right_")}
 
 
@@ -24,31 +26,62 @@ def read_pose_file(path: Path) -> KeyPoses:
 
 
 def _key_poses(name: str, document: dict[str, Any]) -> KeyPoses:
-    start, shoulders, joint = (document.pop(key, None) for key in ("start", "shoulders", "joint"))
     around = _range("camera_around", document.pop("camera_around", list(CAMERA_AROUND)))
     above = _range("camera_above", document.pop("camera_above", list(CAMERA_ABOVE)))
-    if (body := document.pop("body", "whole")) not in ("whole", "upper"):
-        raise ValueError('body must be "whole" or "upper"')
+    upper_body = _choice(document, "body", ["whole", "upper"]) == "upper"
+    label_photos = _choice(document, "label_photos", [True, False]) is not False
     variants = _table("variant", document.pop("variant", {}))
     poses = ["hold"] if "hold" in document else ["rest"] if "rest" in document else ["up", "down"]
     if any(pose not in document for pose in poses):
         raise ValueError("it needs a [hold] or a [rest] table, or an [up] and a [down] table")
-    if start not in ([None] if len(poses) == 1 else poses):
+    if document.get("start") not in ([None] if len(poses) == 1 else poses):
         raise ValueError('an exercise needs start = "up" or start = "down", and a held pose takes no start')
-    if shoulders not in [None, *SHOULDER_TRAVEL]:
-        raise ValueError(f"shoulders must be one of {', '.join(SHOULDER_TRAVEL)}")
-    if joint not in [None, *ANGLES]:
-        raise ValueError(f"joint must be one of {', '.join(ANGLES)}")
     if len(variants) > MAX_VARIANTS:
         raise ValueError(f"it has more than {MAX_VARIANTS} variants")
-    plain = _poses(document, poses)
-    forms = {"plain": plain}
+    exercise = _exercise(name, document)
+    manners = {"plain": _manner(document, Manner(), {})}
+    forms = {"plain": _poses(document, poses)}
     for variant, table in variants.items():
-        changes = _poses(_table(variant, table), poses)
-        forms[variant] = {pose: plain[pose] | changes[pose] for pose in poses}
-    return KeyPoses(
-        name, forms, Exercise(name, start, shoulders, joint) if start else None, around, above, body == "upper"
+        manners[variant] = _manner(_table(variant, table), manners["plain"], _ranges("both", document))
+        changes = _poses(table, poses)
+        forms[variant] = {pose: forms["plain"][pose] | changes[pose] for pose in poses}
+    return KeyPoses(name, forms, exercise if exercise.start else None, around, above, upper_body, manners, label_photos)
+
+
+def _exercise(name: str, document: dict[str, Any]) -> Exercise:
+    also = document.pop("also", [])
+    if not isinstance(also, list) or not all(isinstance(other, str) for other in also):
+        raise ValueError("also must be a list of names")
+    shoulders, joint = _choice(document, "shoulders", [*SHOULDER_TRAVEL]), _choice(document, "joint", [*ANGLES])
+    alternates = _choice(document, "sides", ["together", "alternate"]) == "alternate"
+    return Exercise(name, document.get("start"), shoulders, joint, alternates, tuple(also))
+
+
+def _manner(table: dict[str, Any], plain: Manner, shared: Ranges) -> Manner:
+    """Takes its keys out of `table`. `shared` is what the plain form's poses have in common."""
+    rise, forward, seconds = (
+        _range(key, table.pop(key, list(getattr(plain, key)))) for key in ("rise", "forward", "seconds")
     )
+    if min(seconds) <= 0:
+        raise ValueError("seconds must be above 0")
+    both = _ranges("both", table)
+    via = table.pop("via", None)
+    if via is not None and not (isinstance(via, list) and len(via) <= MAX_VIA_POSES):
+        raise ValueError(f"write each pose on the way as [[via]], and no more than {MAX_VIA_POSES}")
+    poses = (
+        [one | both for one in plain.via]
+        if via is None
+        else [shared | both | _ranges("via", {"via": one}) for one in via]
+    )
+    start, fixed = _choice(table, "start", ["up", "down"]), _choice(table, "fixed", [*FIXED_PARTS])
+    return Manner(start or plain.start, fixed or plain.fixed, rise, forward, seconds, tuple(poses))
+
+
+def _choice(table: dict[str, Any], key: str, allowed: list[Any]) -> Any:
+    value = table.pop(key, None)
+    if value not in [None, *allowed]:
+        raise ValueError(f"{key} must be one of {', '.join(str(one).lower() for one in allowed)}")
+    return value
 
 
 def _poses(tables: dict[str, Any], poses: list[str]) -> dict[str, Ranges]:
@@ -74,5 +107,5 @@ def _table(name: str, value: Any) -> dict[str, Any]:
 def _range(name: str, value: Any) -> Range:
     ends = value if isinstance(value, list) else [value, value]
     if len(ends) != 2 or not all(type(end) in (int, float) and abs(end) <= 360 for end in ends):
-        raise ValueError(f"{name} must be a number of degrees or [low, high], from -360 to 360")
+        raise ValueError(f"{name} must be a number or [low, high], from -360 to 360")
     return ends[0], ends[1]

@@ -19,6 +19,7 @@ from posecls.io.tables import as_utf8
 USER_FOLDER = Path("pose_samples")
 WAIST_UP_FILE = "waist_up.txt"
 DEFAULT_SET = "exercises"
+EVERYDAY_SET = "everyday"  # movements that are told from exercises, and never counted
 _PACKAGE = Path(__file__).parents[1]
 # A wheel holds the datasets inside the package, a checkout beside it.
 DATASETS = _PACKAGE / "datasets" if (_PACKAGE / "datasets").is_dir() else _PACKAGE.parent / "datasets"
@@ -27,7 +28,7 @@ Sources = PathLike | Sequence[PathLike] | None
 
 
 def built_in_sets() -> list[str]:
-    return sorted(folder.name for folder in DATASETS.iterdir() if folder.is_dir())
+    return sorted(folder.name for folder in DATASETS.iterdir() if folder.is_dir() and folder.name != EVERYDAY_SET)
 
 
 def resolve_sources(sources: Sources) -> list[PathLike]:
@@ -68,7 +69,7 @@ def load_samples(source: PathLike) -> Samples:
 
 
 def sample_parts(source: PathLike) -> list[Samples]:
-    return [_as_samples(path, part) for path, part in read_parts(source).items()]
+    return [as_samples_of(path, part) for path, part in read_parts(source).items()]
 
 
 def read_parts(source: PathLike) -> dict[Path, KeyPoses | Samples]:
@@ -100,7 +101,7 @@ def waist_up_classes(folder: Path) -> set[str]:
     return {class_name(line) for line in lines if not line.startswith("#")}
 
 
-def _as_samples(path: Path, poses: KeyPoses | Samples) -> Samples:
+def as_samples_of(path: Path, poses: KeyPoses | Samples) -> Samples:
     if isinstance(poses, Samples):
         return replace(poses, upper_body=poses.classes[0] in waist_up_classes(path.parent))
     samples = Samples.concatenate([Samples.of_class(*pose, path.name) for pose in poses.generate().items()])

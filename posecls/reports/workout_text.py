@@ -2,7 +2,7 @@
 
 from statistics import mean
 
-from posecls.core.results import ExerciseSet, PhotoLabel, Workout
+from posecls.core.results import UNKNOWN, ExerciseSet, PhotoLabel, Workout
 from posecls.core.words import clock, plural, printable
 from posecls.reports.text import table, warning_lines
 
@@ -18,6 +18,8 @@ def describe_result(result: Workout | PhotoLabel) -> str:
     lines = [f"{name}: {plural(result.count, 'repetition')} in {clock(result.seconds)}"]
     lines += [_parts_table(result)] if result.sets or result.holds else []
     lines += [f"  {printable(result.advice)}"] if result.advice else []
+    if any(one.exercise == UNKNOWN for one in result.sets):
+        lines.append("  To name an unknown set, add --exercise NAME; to teach it, run: posecls teach NAME VIDEO")
     return "\n".join(lines + warning_lines(result.warnings))
 
 
@@ -43,7 +45,7 @@ def _parts_table(workout: Workout) -> str:
 def _set_cells(one: ExerciseSet) -> dict[str, str]:
     degrees = [rep.range_degrees for rep in one.reps if rep.range_degrees is not None]
     return {
-        "exercise": one.exercise,
+        "exercise": f"unknown (nearest: {one.nearest})" if one.exercise == UNKNOWN else one.exercise,
         "count": str(one.count),
         "each": f"{mean(rep.end - rep.start for rep in one.reps):.1f} s",
         "range": f"{one.joint} {mean(degrees):.0f}°" if degrees else "",

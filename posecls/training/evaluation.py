@@ -16,11 +16,11 @@ from posecls.classification.sample_index import SampleIndex
 from posecls.classification.scores import ScoredPoses
 from posecls.core.errors import InputError, as_input_error
 from posecls.core.poses import Array, Poses
+from posecls.core.sample_names import recording_of
 from posecls.core.samples import Samples
 from posecls.core.skeleton import JOINTS
 from posecls.core.types import PathLike, Progress
 from posecls.figure.sample_sets import holds_samples, load_samples
-from posecls.training.groups import recording_of
 from posecls.training.photo_folder import NO_POSE, find_poses, list_photos
 from posecls.training.sorting import DUPLICATE, KEPT, as_samples, sort_photos
 

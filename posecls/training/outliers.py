@@ -8,8 +8,8 @@ import numpy as np
 
 from posecls.classification.sample_index import SampleIndex
 from posecls.core.poses import Array
+from posecls.core.sample_names import recording_of
 from posecls.core.samples import Samples
-from posecls.training.groups import recording_of
 
 JUDGES = 5  # nearest samples of each class
 TWIN_DISTANCE = 0.06  # a sample this near is the same moment again, and would only vouch for itself

@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from posecls.core.errors import InputError
+from posecls.core.sample_names import is_taught
 from posecls.core.samples import Samples
 from posecls.io.cache import file_digest
 from posecls.io.sample_csv import read_sample_csv, write_sample_csv
 from posecls.io.writing import written_whole
-from posecls.training.groups import is_taught
 from posecls.training.manifest import Manifest
 
 

@@ -12,24 +12,28 @@ import numpy as np
 
 from posecls.classification.cleaning import clean
 from posecls.classification.embedding import WHOLE_BODY
+from posecls.classification.library import Library, load_library, with_parts
 from posecls.classification.neighbours import distances_between
+from posecls.classification.scores import ScoredPoses
 from posecls.core.errors import InputError, as_input_error
 from posecls.core.people import Person, choose_people, one_person
 from posecls.core.poses import Array, Poses
 from posecls.core.results import ANY, UNKNOWN
+from posecls.core.sample_names import video_of
 from posecls.core.samples import Samples, class_name
 from posecls.core.skeleton import LIMB_JOINTS
 from posecls.core.types import PathLike
-from posecls.counting.any_movement import count_any
+from posecls.counting.holds import MIN_HOLD_SECONDS, find_holds
+from posecls.counting.sets import find_sets
+from posecls.counting.swings import BEFORE, TURN
 from posecls.estimation.reader import PoseReader, check_proportions, check_timed
-from posecls.figure.sample_sets import USER_FOLDER
+from posecls.figure.sample_sets import DEFAULT_SET, USER_FOLDER
 from posecls.io.cache import file_digest
 from posecls.io.inputs import expand, kind_of
 from posecls.io.outputs import Output, check_outputs
 from posecls.io.sample_csv import read_sample_csv, sample_csv_bytes
 from posecls.io.writing import write_files
 from posecls.training.augmentation import augment
-from posecls.training.groups import video_of
 from posecls.training.lesson_sheet import lesson_sheet
 from posecls.training.photo_folder import REVIEW_FOLDER
 
@@ -38,6 +42,7 @@ SAMPLES_PER_POSE = 160  # from each clip, after widening
 SAME_POSE_DISTANCE = 0.2
 MIN_HELD_SHARE = 0.25  # of the clip
 PROBE_ROWS = 200
+MIN_REPETITIONS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,13 +56,17 @@ class Pick:
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
-    """`repetitions` is how many were seen in each clip. `sheet` is a picture of the picks."""
+    """`repetitions` is how many were seen in each clip. `sheet` is a picture of the picks.
+
+    `recounts` is what each clip gives with the lesson learnt: its repetitions of `name`, or the seconds held.
+    """
 
     name: str
     picks: tuple[Pick, ...]
     repetitions: dict[str, int]
     files: tuple[Path, ...]
     sheet: Path
+    recounts: dict[str, float]
 
 
 def teach(
@@ -95,9 +104,9 @@ def teach(
         )
     with as_input_error():
         paths = [Path(path) for path in expand([videos] if isinstance(videos, str | os.PathLike) else videos)]
+        learners = {path: _learner(path, reader, person, hold=hold) for path in paths}
         picks, repetitions = [], {}
-        for path in paths:
-            poses = _learner(path, reader, person, hold=hold)
+        for path, poses in learners.items():
             rows, repetitions[str(path)] = (
                 ({name: _held_rows(path, poses)}, 0) if hold else _end_rows(name, path, poses)
             )
@@ -110,12 +119,16 @@ def teach(
             file: _merged(file, [_samples(pick) for pick in picks if pick.label == label])
             for label, file in files.items()
         }
+        library = with_parts(load_library(DEFAULT_SET), dict(tables))
+        recounts = {
+            str(path): _recount(name, path, poses, library, repetitions[str(path)]) for path, poses in learners.items()
+        }
         picture = lesson_sheet(
             [(pick.video if kind_of(pick.video) == "video" else None, pick.label, pick.poses) for pick in picks]
         )
         contents = {file: sample_csv_bytes(table, with_class=len(table.classes) > 1) for file, table in tables.items()}
         write_files(contents | {sheet: picture})
-    return Lesson(name, tuple(picks), repetitions, tuple(tables), sheet)
+    return Lesson(name, tuple(picks), repetitions, tuple(tables), sheet, recounts)
 
 
 def _learner(path: Path, reader: PoseReader, person: Person, *, hold: bool) -> Poses:
@@ -125,7 +138,10 @@ def _learner(path: Path, reader: PoseReader, person: Person, *, hold: bool) -> P
     check_timed(path, poses)
     check_proportions(path, poses)
     if person is None and not hold and len(poses.people) > 1:
-        person = max(poses.people, key=lambda one: len(count_any(clean(poses.of_person(one)))[2]))
+        person = max(
+            poses.people,
+            key=lambda one: sum(len(found.rows) for found in find_sets(clean(poses.of_person(one)), None)[1]),
+        )
     poses = choose_people(path, poses, person)
     whole = np.flatnonzero(np.isfinite(poses.points[:, LIMB_JOINTS, 0]).all(axis=1))
     if not len(whole):
@@ -134,14 +150,40 @@ def _learner(path: Path, reader: PoseReader, person: Person, *, hold: bool) -> P
 
 
 def _end_rows(name: str, path: Path, poses: Poses) -> tuple[dict[str, Array], int]:
-    swings = count_any(poses)[2]
-    if not swings:
+    """The rows of each repetition's start and of its turn, in step, for the clip's longest set."""
+    series, sets = find_sets(poses, None)
+    found = max(sets, key=lambda one: len(one.rows), default=None)
+    if not series or not found or len(found.rows) < MIN_REPETITIONS:
         raise InputError(f"{path}: nothing repeats. Film three or more repetitions, or use `hold=True` for a held pose")
-    _, turns, _, before, after = np.array(swings).T
-    starts, turns = _typical(poses, np.union1d(before, after)), _typical(poses, turns)
+    starts, turns = (
+        np.interp(series.time[found.cycles[:, [BEFORE, TURN]].T], poses.time, range(len(poses))).round().astype(int)
+    )
+    typical = np.isin(starts, _typical(poses, starts)) & np.isin(turns, _typical(poses, turns))
+    starts, turns = (rows[typical] if typical.any() else rows for rows in (starts, turns))
     height = [-np.median(poses.points[rows][:, LIMB_JOINTS, 1].mean(axis=1)) for rows in (starts, turns)]
     up, down = (starts, turns) if height[0] > height[1] else (turns, starts)
-    return {f"{name}_up": up, f"{name}_down": down}, len(swings)
+    return {f"{name}_up": up, f"{name}_down": down}, len(found.rows)
+
+
+def _recount(name: str, path: Path, poses: Poses, library: Library, seen: int) -> float:
+    """The repetitions, or the seconds held, that the clip now gives. A lesson that fails on its own clip is refused."""
+    sets = find_sets(poses, library.movements)[1]
+    if not seen:
+        scored = [ScoredPoses(poses, index) for index in library.poses]
+        held = sum(hold.end - hold.start for hold in find_holds(scored, [], 0) if hold.pose == name)
+        if any(len(one.rows) > 2 for one in sets) or not held:
+            raise InputError(
+                f"{path}: no pose is kept still for {MIN_HOLD_SECONDS:.0f} s. For a movement, leave out `hold=True`"
+            )
+        return held
+    counted = sum(len(one.rows) for one in sets if one.name == name)
+    if counted < max(MIN_REPETITIONS, 0.8 * seen - 1):
+        rival = next((f", and the rest fit {one.nearest} better" for one in sets if one.nearest != name), "")
+        raise InputError(
+            f"{path}: the lesson would count only {counted} of its own {seen} repetitions{rival}, so nothing was saved. "
+            "Film the whole body, nearer, and from where the movement shows best"
+        )
+    return counted
 
 
 def _between(poses: Poses, rows: Array) -> Array:

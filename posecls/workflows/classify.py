@@ -118,7 +118,7 @@ def classify_with(
         check_timed(name, poses)
         if counter.exercise != ANY:
             check_proportions(name, poses)
-        return counter.workout(name, poses, person)
+        return counter.workout(name, poses, person, every_frame=reader.every_frame)
 
 
 def landmarks(

@@ -1,4 +1,4 @@
-"""Counting as the frames come: the counter for files, run again and again over the last half minute."""
+"""Counting as the frames come: the counter for files, run again and again over the last few seconds."""
 
 from __future__ import annotations
 
@@ -6,32 +6,31 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import zip_longest
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from posecls.classification.cleaning import clean
 from posecls.classification.library import load_library
+from posecls.classification.movement import Movements
+from posecls.classification.movement_index import Matches, MovementIndex
 from posecls.core.cores import one_core_arithmetic
 from posecls.core.people import Person, checked_person
 from posecls.core.poses import ROWS_PER_BLOCK, Array, Poses, span
-from posecls.core.results import ANY, ExerciseSet, Rep, Workout
+from posecls.core.results import ExerciseSet, Rep, Workout
 from posecls.core.types import Span
-from posecls.counting.phase import PhasedPoses
-from posecls.counting.sets import choose_sets
+from posecls.counting.swings import TURN
 from posecls.figure.sample_sets import Sources
-from posecls.workflows.person_workout import all_candidates, find_any, measure_group
+from posecls.workflows.person_workout import measured, sets_in
 from posecls.workflows.workout_counter import WorkoutCounter
 
 if TYPE_CHECKING:
     from posecls.media.video import Frame
 
-WINDOW_SECONDS = 30.0  # three of the slowest repetitions
-LOOK_SECONDS = 0.06  # between two looks at the window; a faster source gains nothing from more
+WINDOW_SECONDS = (12.0, 26.0)  # the least and the most that is looked back; between them, the last two repetitions
+LOOK_SECONDS = 0.08  # between two looks at the window; a faster source gains nothing from more
 HANDOVER_SECONDS = 1.5  # by default, someone else is counted only once the first person has been gone this long
-STEADY_NAME_BONUS = 0.08  # in fit, so that a close call does not rename a set in mid-run
-SETTLE_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
@@ -51,29 +50,39 @@ class RepEvent:
 
 @dataclass
 class _Watched:
+    """`run` has the repetitions announced since the set began. `matches` are the library's, by a swing's times."""
+
     window: Poses
-    scenes: list[PhasedPoses] = field(default_factory=list)
     last_look: float = -math.inf
     exercise: str = ""
-    in_a_row: int = 0
-    proposed: tuple[str, float, int] = ("", 0.0, 0)  # a name, when it was first proposed, and at which look last
-    looks: int = 0
-    last_rep: Rep = field(default_factory=lambda: Rep(-math.inf, -math.inf, -math.inf))
+    run: list[Rep] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
+    matches: dict[tuple[float, ...], Array] = field(default_factory=dict)
 
-    def is_settled(self, exercise: str, time: float) -> bool:
-        """A new name waits a moment: a like exercise's counter may only have been the first to fire."""
-        name, since, last = self.proposed
-        self.proposed = exercise, since if name == exercise and last == self.looks - 1 else time, self.looks
-        return exercise == self.exercise or time - self.proposed[1] >= SETTLE_SECONDS
+    def is_new(self, rep: Rep) -> bool:
+        """Read from its other extreme, the same movement starts at the turn that was just counted."""
+        last = self.run[-1] if self.run else None
+        return not last or (rep.turn > last.end and rep.start > (last.turn + last.end) / 2)
 
     def add(self, one: ExerciseSet, rep: Rep) -> None:
         """A set that turns out to be another exercise takes its count along."""
-        self.in_a_row *= one.start < self.last_rep.turn
-        self.counts[self.exercise] -= self.in_a_row
-        self.in_a_row += 1
-        self.counts[one.exercise] += self.in_a_row
-        self.exercise, self.last_rep = one.exercise, rep
+        if self.run and one.start >= self.run[-1].turn:
+            self.run = []
+        self.counts[self.exercise] -= len(self.run)
+        self.run.append(rep)
+        self.counts[one.exercise] += len(self.run)
+        self.exercise = one.exercise
+
+    def match(self, index: MovementIndex, times: Array, movements: Movements) -> Matches:
+        """Only swings that are new meet the library, so its size hardly matters."""
+        keys = list(map(tuple, times.tolist()))
+        new = np.array([place for place, key in enumerate(keys) if key not in self.matches], int)
+        if len(new):
+            self.matches |= zip(
+                [keys[place] for place in new], np.stack(index.match(movements.take(new)), axis=1), strict=True
+            )
+        self.matches = {key: self.matches[key] for key in keys}
+        return Matches(*np.stack([self.matches[key] for key in keys], axis=1))
 
 
 class LiveCounter:
@@ -83,7 +92,7 @@ class LiveCounter:
     """
 
     def __init__(self, samples: Sources = None, exercise: str | None = None, person: Person = None) -> None:
-        self._analyser = WorkoutCounter.for_exercise(load_library(samples), exercise)
+        self._counter = WorkoutCounter.for_exercise(load_library(samples), exercise)
         self._person = checked_person(person)
         self._watched: dict[int, _Watched] = {}
         self._counted: int | None = None
@@ -126,27 +135,22 @@ class LiveCounter:
         """
         poses = Poses.concatenate([*self._blocks, *self._rows])
         with one_core_arithmetic():
-            return self._analyser.workout(
+            return self._counter.workout(
                 name, replace(poses, seconds=span(poses.time), damaged=tuple(dropouts), cut_off=stopped), self._person
             )
 
     def _update_person(self, person: int, row: Poses) -> Iterator[RepEvent]:
         watched = self._watched.setdefault(person, _Watched(row[:0]))
         window = watched.window
-        watched.window = Poses.concatenate([window[window.time > self._time - WINDOW_SECONDS], row])
+        watched.window = Poses.concatenate([window[window.time > self._time - WINDOW_SECONDS[1]], row])
         if self._time - watched.last_look < LOOK_SECONDS or not self._is_counted(person):
             return
         watched.last_look = self._time
-        watched.looks += 1
         for one in self._sets(watched):
-            for rep in one.reps:
-                # Read as another exercise, the same movement starts at the turn that was just counted.
-                if rep.turn > watched.last_rep.end and rep.start > (watched.last_rep.turn + watched.last_rep.end) / 2:
-                    if not watched.is_settled(one.exercise, self._time):
-                        return
-                    self._counted = person
-                    watched.add(one, rep)
-                    yield RepEvent(one.exercise, person, watched.counts[one.exercise], self._time, rep)
+            for rep in filter(watched.is_new, one.reps):
+                self._counted = person
+                watched.add(one, rep)
+                yield RepEvent(one.exercise, person, watched.counts[one.exercise], self._time, rep)
 
     def _is_counted(self, person: int) -> bool:
         if self._person is not None:
@@ -156,18 +160,20 @@ class LiveCounter:
         return bool(self._time - self._watched[self._counted].window.time[-1] > HANDOVER_SECONDS)
 
     def _sets(self, watched: _Watched) -> list[ExerciseSet]:
-        if self._analyser.exercise == ANY:
-            return find_any(watched.window).sets
-        seen, library = clean(watched.window), self._analyser.library
-        watched.scenes = [
-            PhasedPoses(seen, samples_index, last) for samples_index, last in zip_longest(library, watched.scenes)
-        ]
-        candidates = [
-            one._replace(fit=one.fit + STEADY_NAME_BONUS) if one.exercise.name == watched.exercise else one
-            for one in all_candidates(watched.scenes, self._analyser.exercise)
-        ]
-        groups = choose_sets(candidates, ongoing=True)
-        return [measure_group(group) for group in groups if group[-1].start >= watched.last_rep.turn]
+        """Those of the window's sets that hold a new repetition."""
+        library, window = self._counter.library, watched.window
+        since = min(
+            [
+                self._time - WINDOW_SECONDS[0],
+                *(rep.start - 0.5 for rep in watched.run[-2:-1] if rep.end > window.time[0]),
+            ]
+        )
+        poses = clean(window[window.time >= since])
+        match = partial(watched.match, library.movements) if library.movements else None
+        series, found = sets_in(poses, library, self._counter.exercise, match)
+        counted_until = watched.run[-1].end if watched.run else -math.inf
+        fresh = [one for one in found if series and series.time[one.rows[-1, TURN]] > counted_until]
+        return measured(fresh, series, poses, library)
 
 
 def count_stream(

@@ -91,7 +91,7 @@ def measure_with(
     main = pick_person(path, poses, None if person == "all" else person)
     numbers = [main, *(one for one in poses.people if one != main and person == "all")]
     people = [select_person(poses, one, joined=person is None) for one in numbers]
-    sets = {name: load_library(built_in)[0] for name, built_in in STANCE_SETS.items()}
+    sets = {name: load_library(built_in).poses[0] for name, built_in in STANCE_SETS.items()}
     notes = _gaps(poses)
     if poses.found.any() and np.isnan(shoulder_scale(people[0])).all():
         notes.append("The person is side-on, so nothing was measured in shoulder widths.")

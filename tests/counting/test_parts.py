@@ -8,7 +8,7 @@ from posecls import RepCounter, Smoother, load_samples
 from posecls.classification.embedding import WHOLE_BODY
 from posecls.classification.neighbours import Neighbours
 from posecls.core.skeleton import OTHER_SIDE
-from posecls.counting.counter import find_swings
+from posecls.counting.swings import find_swings
 
 SAMPLES = load_samples("exercises")[::40]
 rows = st.integers(0, len(SAMPLES) - 1)
