@@ -6,8 +6,6 @@ With --check it exits with 1 if a figure is below its floor in accuracy_floors.t
 """
 
 import argparse
-import csv
-import hashlib
 import re
 import sys
 import tempfile
@@ -15,176 +13,120 @@ import tomllib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import accuracy_language
 import numpy as np
 from convert_samples import ten_classes
+from labelled import DEFAULT_DATA, Clip, Counted, poses_of, print_figures, read_clips, scores
 
 import posecls
 from posecls.core.skeleton import FROM_COCO_17, HIPS, JOINTS, LIMB_JOINTS, SHOULDERS
-from posecls.estimation.reader import PoseReader
 from posecls.figure.sample_sets import load_samples
 from posecls.media.video import Video
 from posecls.training.outliers import find_outliers
 from posecls.training.photo_folder import find_poses, list_photos
 
-DEFAULT_DATA = Path(__file__).parents[2] / "shared" / "data"
 FLOORS = Path(__file__).with_name("accuracy_floors.toml")
-NO_REPETITIONS = ("negative", "plank", "yoga")
-UNLISTED = ("tricep_pushdown", "wall_pushup")
 
 Figures = dict[str, float]
 Rows = Iterator[tuple[str, Figures]]
 
 
-class Clip(NamedTuple):
-    path: Path
-    exercise: str
-    repetitions: int
-    view: str
-    source: str
-    notes: str
-
-    @property
-    def set_aside(self) -> bool:
-        """A third of the source repositories, chosen by hash, are kept out of tuning."""
-        return hashlib.sha256(self.source.encode()).digest()[0] % 3 == 0
-
-
-def read_clips(folder: Path) -> list[Clip]:
-    with (folder / "labels.csv").open(encoding="utf-8") as file:
-        return [
-            Clip(
-                folder / row["file"],
-                row["exercise"],
-                int(row["count"]),
-                *(row.get(key, "") for key in ("view", "repo", "notes")),
-            )
-            for row in csv.DictReader(file)
-        ]
-
-
 def library_clips(data: Path) -> list[Clip]:
-    known = {exercise.name for exercise in load_samples("exercises").exercises}
-    return [clip for clip in read_clips(data / "workouts") if clip.exercise in known]
-
-
-@cache
-def poses_of(clip: Clip, *, every_frame: bool = False) -> posecls.Poses:
-    return PoseReader(every_frame=every_frame).read(clip.path)[1]
+    """The 96 of the first twelve exercises."""
+    return [
+        clip for clip in read_clips(data / "workouts") if clip.kind == "listed" and clip.exercise != "tricep_pushdown"
+    ]
 
 
 @cache
 def workout_of(
     clip: Clip, *, every_frame: bool = False, samples: Any = "exercises", exercise: str | None = None
-) -> Any:
-    return posecls.classify(poses_of(clip, every_frame=every_frame), samples=samples, exercise=exercise)
+) -> posecls.Workout:
+    return posecls.count(poses_of(clip, every_frame=every_frame), samples=samples, exercise=exercise)
 
 
-def main_exercise(workout: Any) -> str:
-    counts: Counter[str] = Counter()
-    for one in workout.sets:
-        counts[one.exercise] += one.count
-    return max(counts, key=counts.__getitem__, default="")
+def score(results: Sequence[Counted]) -> Figures:
+    for one in results if "--misses" in sys.argv else []:
+        if one.error or (one.clip.kind == "listed" and one.name.removesuffix("s") not in (one.clip.exercise, "any")):
+            print(f"    {one.clip.path.name}: {one.sets} for {one.clip.counts[0]}")
+    return scores(results)
 
 
-def score(clips: Sequence[Clip], counts: Sequence[int], names: Sequence[str] | None = None) -> Figures:
-    truth = np.array([clip.repetitions for clip in clips])
-    error = np.abs(np.array(counts) - truth)
-    figures = {"clips": len(clips), "exact": np.mean(error == 0), "within_one": np.mean(error <= 1)}
-    figures["mae"] = np.mean(error[truth > 0] / truth[truth > 0])
-    right_name = [
-        name.removesuffix("s") == clip.exercise.removesuffix("s")
-        for clip, name in zip(clips, names or [], strict=False)
-    ]
-    if names:
-        figures["named"] = np.mean(right_name)
-    for index, clip in enumerate(clips):
-        if "--misses" in sys.argv and (error[index] or (names and not right_name[index])):
-            print(f"    {clip.path.name}: {counts[index]} {names[index] if names else ''} for {clip.repetitions}")
-    return figures
+def score_workouts(clips: Sequence[Clip], count: Callable[[Clip], posecls.Workout] = workout_of) -> Figures:
+    return score([Counted(clip, [(one.exercise, one.count) for one in count(clip).sets]) for clip in clips])
 
 
-def score_workouts(clips: Sequence[Clip], workouts: Sequence[Any]) -> Figures:
-    return score(clips, [workout.count for workout in workouts], [main_exercise(workout) for workout in workouts])
+def by_kind(name: str, clips: Sequence[Clip], count: Callable[[Clip], posecls.Workout] = workout_of) -> Rows:
+    for kind in dict.fromkeys(clip.kind for clip in clips):
+        alike = [clip for clip in clips if clip.kind == kind]
+        if aside := [clip for clip in alike if clip.set_aside]:
+            yield f"{name}, {kind}, set aside", score_workouts(aside, count)
+        yield f"{name}, {kind}", score_workouts(alike, count)
+
+
+def gym(data: Path) -> Rows:
+    clips = read_clips(data / "exercises")
+    yield from by_kind("exercises", clips)
+    holds = {clip: {hold.pose for hold in workout_of(clip).holds} for clip in clips}
+    yield (
+        "exercises, holds",
+        {
+            "clips": sum(clip.kind == "hold" for clip in clips),
+            "right": sum(held == {clip.exercise} for clip, held in holds.items()),
+            "false": sum(bool(held - {clip.exercise}) for clip, held in holds.items()),
+        },
+    )
 
 
 def built_in(data: Path) -> Rows:
-    clips = library_clips(data)
-    for name, chosen in [
-        ("twelve exercises, tuning", [clip for clip in clips if not clip.set_aside]),
-        ("twelve exercises, set aside", [clip for clip in clips if clip.set_aside]),
-        ("twelve exercises", clips),
-    ]:
-        yield name, score_workouts(chosen, [workout_of(clip) for clip in chosen])
+    yield "workouts", score_workouts(library_clips(data))
+
+
+def long_sets(data: Path) -> Rows:
+    yield from by_kind("repcount_sets", read_clips(data / "repcount_sets"))
+    yield from by_kind("cmu", [clip for clip in read_clips(data / "cmu") if clip.kind == "negative"])
 
 
 def pushups_and_squats(data: Path) -> Rows:
     clips = [clip for clip in library_clips(data) if clip.exercise in ("pushup", "squat")]
     for name, samples in [("built-in", "exercises"), ("Google's samples", data / "samples" / "mlkit")]:
-        yield (
-            f"push-ups and squats, {name}",
-            score_workouts(clips, [workout_of(clip, samples=samples) for clip in clips]),
-        )
+        yield f"push-ups and squats, {name}", score_workouts(clips, partial(workout_of, samples=samples))
 
 
 def no_repetitions(data: Path) -> Rows:
-    clips = [clip for clip in read_clips(data / "workouts") if clip.exercise in NO_REPETITIONS]
-    yield (
-        "no repetitions",
-        {"clips": len(clips), "exact": np.mean([not workout_of(clip).count for clip in clips])},
-    )
-    for clip in clips:
-        workout = workout_of(clip)
-        if clip.exercise == "plank":
-            timed = re.search(r"plank about (\d+)-(\d+) s", clip.notes)
-            noted = int(timed[2]) - int(timed[1]) if timed else workout.seconds
-            held = sum(hold.end - hold.start for hold in workout.holds if hold.pose == "plank")
-            yield (
-                f"hold in {clip.path.stem}",
-                {"seconds": held, "noted": noted, "error": abs(held - noted) / noted},
-            )
-        if "--misses" in sys.argv:
-            print(f"    {clip.path.name}: {workout.count} {main_exercise(workout)}", *workout.holds)
+    clips = [clip for clip in read_clips(data / "workouts") if clip.kind == "negative"]
+    yield "workouts, no repetitions", score_workouts(clips)
+    for clip in (clip for clip in clips if clip.exercise == "plank"):
+        timed, workout = re.search(r"plank about (\d+)-(\d+) s", clip.label("notes")), workout_of(clip)
+        noted = int(timed[2]) - int(timed[1]) if timed else workout.seconds
+        held = sum(hold.end - hold.start for hold in workout.holds if hold.pose == "plank")
+        yield f"hold in {clip.path.stem}", {"seconds": held, "noted": noted, "error": abs(held - noted) / noted}
 
 
 def any_movement(data: Path) -> Rows:
-    clips = [clip for clip in read_clips(data / "workouts") if clip.exercise in UNLISTED]
-    yield (
-        "any, two unlisted exercises",
-        score(clips, [workout_of(clip, exercise="any").count for clip in clips]),
-    )
-    clips = library_clips(data)
-    yield "any, twelve exercises", score(clips, [workout_of(clip, exercise="any").count for clip in clips])
-    clips = read_clips(data / "repcount")
-    counted: list[Any] = [posecls.classify(clip.path, exercise="any", fps=30) for clip in clips]
-    yield "any, RepCount", score(clips, [workout.count for workout in counted])
+    count = partial(workout_of, exercise="any")
+    yield "any, workouts", score_workouts(library_clips(data), count)
+    yield from by_kind("any, repcount", read_clips(data / "repcount"), count)
 
 
 def two_dimensions(data: Path) -> Rows:
-    def flattened(poses: posecls.Poses) -> posecls.Poses:
-        points = poses.points.copy()
+    def flattened(clip: Clip) -> posecls.Workout:
+        points = poses_of(clip).points.copy()
         points[:, :, 2] = points[:, np.setdiff1d(range(len(JOINTS)), list(FROM_COCO_17.values()))] = np.nan
-        return replace(poses, points=points)
+        return posecls.count(replace(poses_of(clip), points=points), samples="exercises")
 
-    clips = library_clips(data)
-    workouts = [posecls.classify(flattened(poses_of(clip)), samples="exercises") for clip in clips]
-    yield "twelve exercises, 17 joints in 2-D", score_workouts(clips, workouts)
+    yield "workouts, 17 joints in 2-D", score_workouts(library_clips(data), flattened)
 
 
 def every_frame(data: Path) -> Rows:
-    clips = library_clips(data)
-    yield (
-        "twelve exercises, every frame",
-        score_workouts(clips, [workout_of(clip, every_frame=True) for clip in clips]),
-    )
+    yield "workouts, every frame", score_workouts(library_clips(data), partial(workout_of, every_frame=True))
     clips = read_clips(data / "workouts")
-    dense = [clip._replace(repetitions=workout_of(clip, every_frame=True).count) for clip in clips]
-    figures = score(dense, [workout_of(clip).count for clip in clips])
-    yield "default sampling against every frame", {key: figures[key] for key in ("clips", "exact")}
+    same = [workout_of(clip).count == workout_of(clip, every_frame=True).count for clip in clips]
+    yield "default sampling against every frame", {"clips": len(clips), "exact": np.mean(same)}
 
 
 def mediapipe_agreement(data: Path) -> Rows:
@@ -204,17 +146,16 @@ def mediapipe_agreement(data: Path) -> Rows:
 def live(data: Path) -> Rows:
     """Each clip's frames go through the live counter; only what it announces on the way is scored."""
     clips = library_clips(data)
-    counts, names, delays = [], [], []
+    results, delays = [], []
     for clip in clips:
         with Video.open(clip.path) as video:
             events = list(posecls.LiveCounter("exercises").watch(video.frames()))
-        counts.append(len(events))
-        names.append(max(tally := Counter(event.exercise for event in events), key=tally.__getitem__, default=""))
+        results.append(Counted(clip, list(Counter(event.exercise for event in events).items())))
         ends = [rep.end for one in workout_of(clip).sets for rep in one.reps]
         delays += (
             [event.time - end for event, end in zip(events, ends, strict=True)] if len(ends) == len(events) else []
         )
-    yield "twelve exercises, as a stream", score(clips, counts, names)
+    yield "workouts, as a stream", score(results)
     yield (
         "announced after a repetition's end",
         {"median_s": np.median(delays), "within_0.3_s": np.mean(np.array(delays) <= 0.3)},
@@ -226,30 +167,30 @@ def taught(data: Path) -> Rows:
     shares = []
     for exercise in ("pushup", "squat", "pullup", "curl"):
         clips = [clip for clip in library_clips(data) if clip.exercise == exercise]
-        tried, counts = [], []
+        results = []
         for teacher in clips:
-            others = [clip for clip in clips if clip.view == teacher.view and clip.source != teacher.source]
-            tried += others
-            counts += counts_after_teaching(teacher, others)
-        figures = score(tried, counts)
-        shares.append(figures["within_one"])
-        yield f"taught {exercise}", figures
+            others = [
+                clip for clip in clips if clip.label("view") == teacher.label("view") and clip.source != teacher.source
+            ]
+            results += after_teaching(teacher, others)
+        shares.append(score(results)["within_one"])
+        yield f"taught {exercise}", {"pairs": len(results), "within_one": shares[-1]}
     yield "taught, mean of the four", {"within_one": np.mean(shares)}
-    clips = [clip for clip in read_clips(data / "workouts") if clip.exercise in UNLISTED]
-    yield (
-        "taught unlisted, on their own clips",
-        score(clips, [counts_after_teaching(clip, [clip])[0] for clip in clips]),
-    )
+    clips = [clip for clip in read_clips(data / "exercises") if clip.kind == "unlisted" and clip.counts[0] > 2]
+    yield "taught unlisted, on their own clips", score([one for clip in clips for one in after_teaching(clip, [clip])])
 
 
-def counts_after_teaching(teacher: Clip, clips: Sequence[Clip]) -> list[int]:
+def after_teaching(teacher: Clip, clips: Sequence[Clip]) -> list[Counted]:
+    """Only what is counted under the taught name."""
     with tempfile.TemporaryDirectory() as folder:
         try:
             posecls.teach("taught", teacher.path, folder)
         except posecls.InputError:
-            return [0] * len(clips)
-        workouts: list[Any] = [posecls.classify(poses_of(clip), samples=folder) for clip in clips]
-    return [workout.count for workout in workouts]
+            return [Counted(clip, []) for clip in clips]
+        workouts = {clip: posecls.count(poses_of(clip), samples=folder) for clip in clips}
+    return [
+        Counted(clip, [("any", one.count) for one in workouts[clip].sets if one.exercise == "taught"]) for clip in clips
+    ]
 
 
 def photos(data: Path) -> Rows:
@@ -278,7 +219,9 @@ def sample_sets(data: Path) -> Rows:
 
 
 PARTS: dict[str, Callable[[Path], Rows]] = {
-    "built-in": built_in,
+    "gym": gym,
+    "workouts": built_in,
+    "long-sets": long_sets,
     "google": pushups_and_squats,
     "none": no_repetitions,
     "any": any_movement,
@@ -291,7 +234,7 @@ PARTS: dict[str, Callable[[Path], Rows]] = {
     "every-frame": every_frame,
     **accuracy_language.PARTS,
 }
-LOWER_IS_BETTER = ("mae", "error", "error_in_millionths", "missed", "dropped")
+LOWER_IS_BETTER = ("mae", "error", "error_in_millionths", "missed", "dropped", "misnamed", "given_a_name", "false")
 
 
 def main() -> int:
@@ -307,11 +250,7 @@ def main() -> int:
     failures = 0
     for part in options.parts or PARTS:
         for name, figures in PARTS[part](options.data):
-            print(
-                f"{name:46}",
-                *(f"{key} {round(float(value), 3):<6g}" for key, value in figures.items()),
-                flush=True,
-            )
+            print_figures(name, figures)
             for key, floor in floors.get(name, {}).items():
                 if not (figures[key] <= floor if key in LOWER_IS_BETTER else figures[key] >= floor):
                     print(f"  FAILED: {key} is worse than {floor}")

@@ -15,7 +15,7 @@ from scorer_fitting.stages import Fitting, Trial
 from posecls.core.cores import one_core_arithmetic
 from posecls.counting.scorer import SCORER_FILE
 
-CONFIDENCE_BINS = (0, 0.3, 0.6, 0.8, 0.9, 1)
+CONFIDENCE_BINS = (0, 0.3, 0.5, 0.7, 0.9, 1)
 
 
 def report(trials: list[Trial]) -> None:

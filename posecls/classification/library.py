@@ -10,9 +10,10 @@ from pathlib import Path
 from posecls.classification.movement_index import MovementIndex
 from posecls.classification.pairing import paired_repetitions
 from posecls.classification.prebuilt import built_in_prototypes
-from posecls.classification.prototypes import Prototypes, prototypes_of
+from posecls.classification.prototypes import Origin, Prototypes, prototypes_of
 from posecls.classification.sample_index import SampleIndex
 from posecls.core.errors import UnknownExerciseError
+from posecls.core.sample_names import is_taught
 from posecls.core.samples import Exercise, Samples, class_name
 from posecls.core.types import PathLike
 from posecls.figure.key_poses import KeyPoses
@@ -56,10 +57,11 @@ def with_parts(library: Library, own: Parts) -> Library:
     """The library, and the user's pose files and samples."""
     described = [part for part in own.values() if isinstance(part, KeyPoses) and part.exercise]
     sampled = Samples.concatenate([part for part in own.values() if isinstance(part, Samples)])
-    prototypes = [prototypes_of(part.name, generate_repetitions(part)) for part in described]
+    prototypes = [prototypes_of(part.name, generate_repetitions(part), Origin.OWN) for part in described]
     for exercise in sampled.exercises:
         up, down = (sampled[sampled.labels == label] for label in exercise.labels)
-        prototypes.append(prototypes_of(exercise.name, paired_repetitions(up, down)))
+        origin = Origin.TAUGHT if all(map(is_taught, up.names.tolist())) else Origin.OWN
+        prototypes.append(prototypes_of(exercise.name, paired_repetitions(up, down), origin))
     exercises = {one.name: one for one in sampled.exercises} | library.exercises | _described(own)
     known = library.movements.prototypes if library.movements else _everyday()
     movements = MovementIndex(Prototypes.concatenate([known, *prototypes])) if exercises else None
@@ -74,7 +76,7 @@ def _built_in(names: Sequence[PathLike]) -> Library:
 
 
 def _everyday() -> Prototypes:
-    return built_in_prototypes().take(built_in_prototypes().everyday)
+    return built_in_prototypes().take(built_in_prototypes().origin == Origin.EVERYDAY)
 
 
 def _described(parts: Parts) -> dict[str, Exercise]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from posecls.classification.movement import HIP_PLACES, MOVING_JOINTS, body_size
+from posecls.classification.neighbours import HALF_TURN
 from posecls.core.poses import Array
 from posecls.core.sample_names import is_taught
 from posecls.core.samples import Samples
@@ -78,4 +79,10 @@ def _grouped(pairs: Array, rng: np.random.Generator) -> Iterator[Repetitions]:
         for starts_up, (start, turn) in ((True, pairs[rows].swapaxes(0, 1)), (False, pairs[rows].swapaxes(0, 1)[::-1])):
             way = (turn - start) * rng.uniform(*DEPTH, (len(rows), 1, 1))
             seconds = random_seconds(rng, SECONDS, len(rows))
-            yield Repetitions(np.stack([start, start + way / 2, start + way], axis=1), seconds, 0, starts_up)
+            points = np.stack([start, start + way / 2, start + way], axis=1)
+            for seen in (
+                points,
+                points * HALF_TURN,
+                points[:, :, OTHER_SIDE],
+            ):  # also from behind, and with the other side
+                yield Repetitions(seen, seconds, 0, starts_up)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from posecls.classification.prototypes import Prototypes, prototypes_of
+from posecls.classification.prototypes import Origin, Prototypes, prototypes_of
 from posecls.figure.pose_file import read_pose_file
 from posecls.figure.repetitions import generate_repetitions
 from posecls.figure.sample_sets import DATASETS, DEFAULT_SET, EVERYDAY_SET
@@ -35,7 +35,11 @@ def built_in_prototypes() -> Prototypes:
     files = {path: read_pose_file(path) for path in _pose_files()}
     return Prototypes.concatenate(
         [
-            prototypes_of(poses.name, generate_repetitions(poses), everyday=path.parent.name == EVERYDAY_SET)
+            prototypes_of(
+                poses.name,
+                generate_repetitions(poses),
+                Origin.EVERYDAY if path.parent.name == EVERYDAY_SET else Origin.BUILT_IN,
+            )
             for path, poses in files.items()
             if poses.exercise
         ]

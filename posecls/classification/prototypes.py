@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -15,10 +16,17 @@ FACTORS = 14  # ways in which a prototype varies; the rest is left to the noise
 _IMPORTANCE = np.array([1, 1, 0.15] * (SIZE // 3 - 1) + [1, 1, 1], np.float32)  # depth is the least sure axis
 
 
+class Origin(IntEnum):
+    BUILT_IN = 0
+    EVERYDAY = 1  # such as walking: told from exercises, and never counted
+    TAUGHT = 2
+    OWN = 3  # the user's photos and pose files
+
+
 class Prototypes(NamedTuple):
     """means: (p, SIZE). factors: (p, FACTORS, SIZE), each a standard deviation long. The rest are (p,).
 
-    side, starts_up: as in `Repetitions`. everyday: whether it is a movement that is not counted, such as walking.
+    side, starts_up: as in `Repetitions`. origin: an `Origin`.
     """
 
     names: Array
@@ -26,7 +34,7 @@ class Prototypes(NamedTuple):
     factors: Array
     side: Array
     starts_up: Array
-    everyday: Array
+    origin: Array
 
     @classmethod
     def concatenate(cls, parts: Sequence[Prototypes]) -> Prototypes:
@@ -36,7 +44,7 @@ class Prototypes(NamedTuple):
         return Prototypes(*(column[rows] for column in self))
 
 
-def prototypes_of(name: str, groups: Iterable[Repetitions], *, everyday: bool = False) -> Prototypes:
+def prototypes_of(name: str, groups: Iterable[Repetitions], origin: Origin) -> Prototypes:
     """A prototype for each group: its mean, and its principal components."""
     rows = []
     for group in groups:
@@ -49,6 +57,13 @@ def prototypes_of(name: str, groups: Iterable[Repetitions], *, everyday: bool = 
         factors[: directions.shape[1]] = directions.T @ deviations / np.sqrt(len(values))
         # The brackets keep an everyday movement apart from a user's class of the same name.
         rows.append(
-            (f"({name})" if everyday else name, values.mean(axis=0), factors, group.side, group.starts_up, everyday)
+            (
+                f"({name})" if origin == Origin.EVERYDAY else name,
+                values.mean(axis=0),
+                factors,
+                group.side,
+                group.starts_up,
+                origin,
+            )
         )
     return Prototypes(*map(np.array, zip(*rows, strict=True)))

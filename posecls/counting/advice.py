@@ -23,4 +23,4 @@ def advise(poses: Poses, exercise: str | None) -> str:
         return "No movement repeats. It takes at least two alike repetitions."
     if exercise:
         return f"No repetition of {exercise} was seen. Try without --exercise, or with --exercise any."
-    return "No exercise was seen, and nothing clearly repeats. Try --exercise NAME, or --exercise any."
+    return "No known exercise was seen, and nothing clearly repeats. Try --exercise NAME, or --exercise any."

@@ -8,6 +8,7 @@ import numpy as np
 
 from posecls.classification.movement import Movements, likeness, likeness_on_either_side
 from posecls.classification.movement_index import Matches
+from posecls.classification.prototypes import Origin
 from posecls.core.poses import Array
 from posecls.counting.scorer import Evidence
 from posecls.counting.series import RATE
@@ -21,7 +22,7 @@ _DETAILS = ("backwards", "pose_misfit", "explained", "oddness", "depth")
 class Candidates(NamedTuple):
     """The swings worth a closer look. `chance` is the belief, by its shape alone, that each is a repetition.
 
-    `matches` is None where no library is asked. `everyday` marks its classes that are never counted.
+    `matches` is None where no library is asked. `origins` has the `Origin` of each of its classes.
     """
 
     swings: Swings
@@ -29,7 +30,11 @@ class Candidates(NamedTuple):
     evidence: Evidence
     chance: Array
     matches: Matches | None
-    everyday: Array
+    origins: Array = np.zeros(1, int)
+
+    @property
+    def everyday(self) -> Array:
+        return self.origins == Origin.EVERYDAY
 
     def likeness(self, ours: slice | Array, theirs: slice | Array) -> tuple[Array, Array, Array]:
         """Three (n, m) from 0 to 1: done alike, done alike with the other side, and done alike in any way."""

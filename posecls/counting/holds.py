@@ -19,6 +19,7 @@ MAX_LAPSE_SECONDS = 1.5  # a wobble or a cut this short does not end a hold
 MIN_HELD_SHARE = 0.7  # of the rows between a hold's ends
 SHARED_POSE_MARGIN = 0.08  # a high plank is also a push-up's start, so an exercise's pose must be clearly nearer
 LEGS_SEEN = 0.6  # their mean visibility; from the side, the far leg still has about half
+RESTING_LEAD = 0.08  # of the vote: people sit far more often than they do wall sits
 PLAIN_DISTANCE = 0.3  # a pose this near a class is plainly of it
 UNCLEAR_MARGIN = 0.15
 MAX_UNCLEAR_SECONDS = 20.0  # head-on, a plank and kneeling look alike
@@ -61,10 +62,9 @@ def _held_labels(scored: ScoredPoses) -> Array:
     distances = smooth(time, scored.distances, VOTE_SECONDS)[:, is_hold]
     # Votes are the finer judge among the holds; distance decides where all the votes went to exercises.
     merit = smooth(time, scored.votes[:, is_hold], VOTE_SECONDS) - distances
+    merit += RESTING_LEAD * np.isin(index.holds, index.samples.resting)
     near = distances.min(axis=1) <= smooth(time, scored.nearest, VOTE_SECONDS) + SHARED_POSE_MARGIN
     labels = np.array(index.holds)[merit.argmax(axis=1)]
-    if index.needs_legs:
-        near &= smooth(time, scored.poses.knee_visibility, VOTE_SECONDS) >= KNEES_IN_FRAME
     return np.where(near & ~np.isin(labels, index.samples.resting), labels, "")
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from posecls.classification.prototypes import Origin
 from posecls.core.poses import Array
 from posecls.counting.context import Candidates, library_evidence
 from posecls.counting.scorer import Evidence, chance
@@ -65,8 +66,11 @@ def run_evidence(candidates: Candidates, runs: list[Run], log_odds: Array) -> Ev
         strongest = runs[max(near, key=strength.__getitem__, default=number)].members
         same = [other for other in near if runs[other].named == run.named and candidates.matches]
         extra = _extra_cost(candidates, np.concatenate([members, *(runs[other].members for other in same)]))
+        # A user's class may well be a built-in one under another name, so neither casts doubt on the other.
+        own = candidates.origins >= Origin.TAUGHT
+        rivals = ((own == own[run.named]) | candidates.everyday) & (np.arange(len(own)) != run.named)
         lead, pooled_lead = (
-            np.delete(one, run.named).min(initial=MAX_EXTRA_COST) - one[run.named]
+            one[rivals].min(initial=MAX_EXTRA_COST) - one[run.named]
             for one in (extra[: len(members)].mean(axis=0), extra.mean(axis=0))
         )
         listed = members[fit["explained"][members] != 0] if fit["explained"][members].any() else members

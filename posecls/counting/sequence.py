@@ -11,10 +11,11 @@ from posecls.counting.context import BLOCK, Candidates
 from posecls.counting.series import RATE
 from posecls.counting.swings import ARRIVAL, DEPARTURE, END, START
 
-LINK_SECONDS = 4.0  # a repetition speaks for a like one that follows within this
+LINK_SECONDS = 4.0  # a repetition speaks for a like one that follows within this, and its own length
 LINK_WEIGHT = 7.0  # in log-odds, for following its very image at once
 MIN_LINK = 0.14  # below it, two swings are no run
 SURE = 1.5  # log-odds; counting no more for the surest keeps one large swing from outscoring the repetitions in it
+MIN_SHARE = 0.42  # of the repetitions around it: a smaller swing is a struggle or a fidget
 BACKWARDS_PRICE = 0.6  # in repetitions, for a run that the library reads from its turn
 
 
@@ -23,10 +24,11 @@ class Sequences:
 
     def __init__(self, candidates: Candidates) -> None:
         self._swings = swings = candidates.swings
+        self._sizes = candidates.movements.size
         self._order = order = np.argsort(swings.core[1], kind="stable")
         (start, end), (core_start, core_end) = swings.rows[order][:, [START, END]].T, swings.core[:, order]
         self._lasts = np.searchsorted(core_end, core_start, "right")
-        self._firsts = np.searchsorted(core_end, core_start - LINK_SECONDS * RATE)
+        self._firsts = np.searchsorted(core_end, core_start - LINK_SECONDS * RATE - (end - start))
         self._links: list[Array] = []
         for first in range(0, len(order), BLOCK):
             own = slice(first, first + BLOCK)
@@ -36,7 +38,7 @@ class Sequences:
             bounds = zip(links, self._firsts[own] - near.start, self._lasts[own] - near.start, strict=True)
             self._links += [row[low:high] for row, low, high in bounds]
 
-    def best(self, scores: Array, link_weight: float = LINK_WEIGHT) -> Array:
+    def best(self, scores: Array, link_weight: float) -> Array:
         """The swings, in time order, with the most score, plus `link_weight` times each one's link to the last."""
         totals, previous = np.zeros(len(scores)), [-1] * len(scores)
         best_until = [(0.0, -1)]  # among the first so many: the best total, and the swing that it ends with
@@ -70,14 +72,15 @@ class Sequences:
         The true one has one more. If they are level, it is the one that the library does not read `backwards`.
         """
         scores, swings = np.minimum(log_odds, SURE), self._swings
-        first = self.best(scores)
+        first = self.best(scores, LINK_WEIGHT)
         if not len(first):
             return first
-        at_a_turn = np.zeros(swings.rows.max() + 2, bool)
-        for start, arrival, departure, end in swings.rows[first][:, [START, ARRIVAL, DEPARTURE, END]].tolist():
-            at_a_turn[(start + arrival + 1) // 2 : (departure + end) // 2 + 1] = True
-        second = self.best(np.where(at_a_turn[swings.middle.round().astype(int)], -100, scores))
-        runs = np.split(first, np.flatnonzero(self.links(first) < MIN_LINK)[1:])
+        for _ in range(2):
+            if len(slight := self._slight(first)):
+                scores[slight] = -100
+                first = self.best(scores, LINK_WEIGHT)
+        second = self._other_reading(scores, first)
+        runs = self._runs(first)
         (begins, ends), linked = swings.core, self.links(second) >= MIN_LINK
 
         def worth(run: Array) -> float:
@@ -92,3 +95,24 @@ class Sequences:
             free &= number + 1 == len(runs) or ends[between[-1]] <= begins[runs[number + 1][0]]
             runs[number] = between if free and worth(between) > worth(run) else run
         return np.concatenate(runs)
+
+    def _runs(self, chosen: Array) -> list[Array]:
+        return np.split(chosen, np.flatnonzero(self.links(chosen) < MIN_LINK)[1:])
+
+    def _slight(self, chosen: Array) -> list[int]:
+        """Those that are far smaller than the larger half of the run around them."""
+        slight = []
+        for run in self._runs(chosen):
+            sizes = self._sizes[run].tolist()
+            for place, size in enumerate(sizes):
+                around = sorted(sizes[max(place - 3, 0) : place + 4])
+                slight += [run[place]] * (size < MIN_SHARE * around[len(around) // 2])
+        return slight
+
+    def _other_reading(self, scores: Array, first: Array) -> Array:
+        """The best sequence that turns at none of the first one's turns."""
+        rows = self._swings.rows
+        at_a_turn = np.zeros(rows.max() + 2, bool)
+        for start, arrival, departure, end in rows[first][:, [START, ARRIVAL, DEPARTURE, END]].tolist():
+            at_a_turn[(start + arrival + 1) // 2 : (departure + end) // 2 + 1] = True
+        return self.best(np.where(at_a_turn[self._swings.middle.round().astype(int)], -100, scores), LINK_WEIGHT)

@@ -8,13 +8,14 @@ import numpy as np
 
 from posecls.classification.movement import HIP_PLACES, MOVING_JOINTS, body_size
 from posecls.core.poses import Array, Poses
-from posecls.core.skeleton import INDEX
+from posecls.core.skeleton import HIPS, INDEX, SHOULDERS
 from posecls.counting.counter import MAX_GAP_SECONDS
 from posecls.counting.smoothing import moving_mean
 from posecls.counting.steadying import steadied
 
 RATE = 20  # rows a second
 LEVEL_SECONDS = 4.0  # over which the body's size and what shows of it are taken
+CUT_LEAP = 0.25  # body sizes, beyond three times the steps before and after
 _VECTORS = [("shoulder", "wrist"), ("shoulder", "elbow"), ("hip", "shoulder"), ("hip", "knee"), ("hip", "ankle")]
 
 
@@ -37,6 +38,15 @@ def even_series(poses: Poses) -> list[Series]:
     """A series for each stretch with no long loss of the person. Every row of `poses` must hold a pose."""
     stretches = np.split(np.arange(len(poses)), np.flatnonzero(np.diff(poses.time) > MAX_GAP_SECONDS) + 1)
     return [_resampled(poses[rows]) for rows in stretches if len(rows) > 2 and np.ptp(poses.time[rows]) * RATE > 4]
+
+
+def cuts_in(poses: Poses) -> Array:
+    """(n, 2) the times before and after each leap of the whole trunk, which no body makes between two frames."""
+    trunk = poses.points[:, SHOULDERS + HIPS, :2]
+    size = np.median(body_size(np.nan_to_num(poses.points[:, MOVING_JOINTS, :2] - trunk.mean(axis=1, keepdims=True))))
+    leaps = np.pad(np.nan_to_num(np.linalg.norm(np.diff(trunk, axis=0), axis=2).mean(axis=1) / size), 1)
+    rows = np.flatnonzero(leaps[1:-1] > CUT_LEAP + 3 * np.maximum(leaps[:-2], leaps[2:]))
+    return np.column_stack([poses.time[rows], poses.time[rows + 1]])
 
 
 def _resampled(poses: Poses) -> Series:

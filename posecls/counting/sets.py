@@ -14,15 +14,17 @@ from posecls.core.results import ANY, UNKNOWN
 from posecls.core.skeleton import IN_VIEW
 from posecls.counting.context import Candidates, all_evidence
 from posecls.counting.evidence import movements_of, own_evidence
+from posecls.counting.proposals import propose
 from posecls.counting.runs import MAX_EXTRA_COST, Run, run_evidence, split_into_runs
 from posecls.counting.scorer import Evidence, Scorer, chance, fitted_scorer
 from posecls.counting.sequence import Sequences
-from posecls.counting.series import Series, even_series
+from posecls.counting.series import Series
 from posecls.counting.sides import each_side, goes_side_to_side
-from posecls.counting.swings import END, START, Swings, find_swings
+from posecls.counting.swings import END, START
 from posecls.figure.repetitions import SIDE_TO_SIDE
 
 MIN_CHANCE = 0.011  # a swing that is less likely by its shape alone is not shown to the library
+MIN_SET_ODDS = -0.6  # log-odds; a doubtful run must still have a sure name, or repeat, to be counted
 MIN_CONFIDENCE = 0.5  # a wrong name is worse than none
 REST_SECONDS = 10.0  # a longer pause ends a set
 
@@ -44,21 +46,6 @@ class FoundSet:
     cycles: Array
     sides: Array
     up_first: bool
-
-
-def propose(poses: Poses) -> tuple[Series, Swings] | None:
-    """The cleaned poses of one person as one series, with any long absences closed up, and its swings."""
-    stretches = even_series(poses)
-    offsets = np.cumsum([0, *(len(one.time) for one in stretches)]).tolist()
-    found = [
-        (swings := find_swings(one))._replace(rows=swings.rows + offset)
-        for one, offset in zip(stretches, offsets, strict=False)
-    ]
-    if not any(len(swings.rows) for swings in found):
-        return None
-    return Series(*map(np.concatenate, zip(*stretches, strict=True))), Swings(
-        *map(np.concatenate, zip(*found, strict=True))
-    )
 
 
 def find_sets(
@@ -87,7 +74,7 @@ def find_sets(
     matches = match(series.time[swings.rows], movements) if match else index.match(movements) if index else None
     evidence = {name: values[kept] for name, values in evidence.items()}
     candidates = Candidates(
-        swings, movements, evidence, first_look[kept], matches, index.everyday if index else np.zeros(1, bool)
+        swings, movements, evidence, first_look[kept], matches, index.origins if index else np.zeros(1, int)
     )
     names = index.names if index else [ANY]
     if matches and exercise in names:
@@ -132,7 +119,7 @@ def named_sets(
 ) -> list[FoundSet]:
     """The runs that are sets, joined where they go on with the same exercise."""
     kept = [
-        (run, float(chance(odds))) for run, is_set, odds in zip(runs, set_odds, name_odds, strict=True) if is_set > 0
+        (run, float(chance(odds))) for run, is_set, odds in zip(runs, set_odds, name_odds, strict=True) if is_set > MIN_SET_ODDS
     ]
     rows = candidates.swings.rows
     edges = [
@@ -174,7 +161,9 @@ def _as_set(
         up_first = bool((matches.starts_up != matches.backwards)[:, run.named].mean() >= 0.5)
     crossing = np.abs(sides) == SIDE_TO_SIDE
     rows = cycles
-    if crossing.mean() >= 0.4 or goes_side_to_side(movements):
+    # A quick exercise that is always done by turns, and seems to keep to one side, hides its other side.
+    one_sided = crossing.any() and len(sides) > 3 and abs(np.sign(sides).mean()) > 0.7
+    if crossing.mean() >= 0.4 or one_sided or goes_side_to_side(movements):
         rows, own_side = each_side(series, cycles, free)
         leading = (sides * (1 - 2 * matches.backwards[:, run.named])).sum() if matches else 0
         sides = own_side * np.sign(leading)

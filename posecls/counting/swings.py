@@ -61,7 +61,9 @@ def find_swings(series: Series) -> Swings:
     sign, out, back = np.sign(out), np.abs(out), np.abs(back)
     size = np.minimum(out, back)
     kept = size >= THRESHOLDS[0]
-    kept &= (after < scores.shape[1] - 1) | (back >= CUT_OFF_SHARE * out)
+    # A way back that the end of the recording cuts short, or that freezes until then, must be nearly whole.
+    highest, lowest = (extreme.accumulate(scores[:, ::-1], axis=1)[:, ::-1] for extreme in (np.maximum, np.minimum))
+    kept &= ((highest - lowest)[signal, after] > REST_SHARE * out) | (back >= CUT_OFF_SHARE * out)
     signal, before, turn, after, rhythm, sign, out, back, size = (
         one[kept] for one in (signal, before, turn, after, rhythm, sign, out, back, size)
     )

@@ -92,7 +92,8 @@ class Cast:
 
     def __init__(self, rng: np.random.Generator, around: Array, above: Range, *, either_side: bool = True) -> None:
         self._rng, self.count = rng, len(around)
-        self._style = {name: rng.random(self.count) for name in (*TRUNK_ANGLES, *LIMB_ANGLES)}
+        self._style = {name: rng.random(self.count) for name in (*TRUNK_ANGLES, *LIMB_ANGLES) if name != "roll"}
+        self._style["roll"] = self._style["side_bend"]  # both tip the body sideways
         self.build = {name: rng.uniform(1 - BUILD_SPREAD, 1 + BUILD_SPREAD, self.count) for name in LENGTHS}
         self._camera = (
             around * (rng.choice([-1, 1], self.count) if either_side else 1),

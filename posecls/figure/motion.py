@@ -28,7 +28,7 @@ def between(first: Angles, second: Angles, share: float) -> Angles:
 
 
 class Motion:
-    """Each step returns the motion, so that steps chain."""
+    """Each step returns the motion, so that steps chain. Beside its angles, a pose may have a "rise" in torso lengths."""
 
     def __init__(self, angles: Angles = STANDING) -> None:
         self._times = [0.0]
@@ -50,7 +50,9 @@ class Motion:
         """Get into the exercise's start, and do `count` repetitions of `seconds` each."""
         start, turn = poses.ends(variant)
         via = [typical_angles(pose) for pose in poses.manners[variant].via]
-        way = [*via, turn, *via[::-1], start]
+        rise = sum(poses.manners[variant].rise) / 2
+        way = [angles | {"rise": rise * number / (len(via) + 1)} for number, angles in enumerate([*via, turn], 1)]
+        way += [*way[-2::-1], start]
         if self._keys[-1] != start:
             self.move(start, 1.2).wait(0.5)
         for _ in range(count):
@@ -60,10 +62,12 @@ class Motion:
 
     def joints(self, time: Array) -> Array:
         """(n, 33, 3) in the body's axes, with its hips at the origin."""
+        return build_body({name: self._eased(name, time) for name in STANDING})
+
+    def _eased(self, name: str, time: Array) -> Array:
         position = np.interp(time, self._times, np.arange(len(self._times)))
         eased = np.floor(position) + (1 - np.cos(np.pi * (position % 1))) / 2
-        keys = np.arange(len(self._keys))
-        return build_body({name: np.interp(eased, keys, [key[name] for key in self._keys]) for name in STANDING})
+        return np.interp(eased, range(len(self._keys)), [key.get(name, 0) for key in self._keys])
 
     def film(
         self, time: Array, size: tuple[int, int] = (640, 480), around: float = 65, *, hanging: bool = False
@@ -75,5 +79,6 @@ class Motion:
         else:
             joints[:, :, 1] -= joints[:, LIMB_JOINTS, 1].min(axis=1, keepdims=True) - SOLE
             joints[:, :, 2] -= (joints[:, ANKLES, 2] + joints[:, HIPS, 2]).mean(axis=1, keepdims=True) / 2
+        joints[:, :, 1] += self._eased("rise", time)[:, None]
         points = photograph(joints, around, above=6, distance=12) * torso_pixels(size)
         return Poses.from_array(points + np.array([size[0] / 2, FLOOR * size[1], 0]), time, size)

@@ -107,5 +107,5 @@ def _table(name: str, value: Any) -> dict[str, Any]:
 def _range(name: str, value: Any) -> Range:
     ends = value if isinstance(value, list) else [value, value]
     if len(ends) != 2 or not all(type(end) in (int, float) and abs(end) <= 360 for end in ends):
-        raise ValueError(f"{name} must be a number or [low, high], from -360 to 360")
+        raise ValueError(f"{name} must be a number, of degrees for an angle, or [low, high], from -360 to 360")
     return ends[0], ends[1]

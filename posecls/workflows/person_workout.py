@@ -18,6 +18,7 @@ from posecls.counting.sets import FoundSet, Matcher, find_sets
 from posecls.counting.upright import turned_upright
 from posecls.form.repetitions import measure_set
 
+SURELY_TURNED = 0.9  # the confidence asked of a set that is found only in turned poses
 POSE_LABELS_PER_SECOND = 4  # enough to time a hold
 
 
@@ -40,7 +41,7 @@ def person_workout(poses: Poses, library: Library, exercise: str | None, *, ever
     series, found = sets_in(seen, library, exercise)
     if exercise != ANY and (turned := turned_upright(seen, library)):
         turned_series, turned_found = sets_in(turned, library, exercise)
-        if _sureness(turned_found) > _sureness(found) + 0.25:  # most recordings are upright
+        if _sureness(turned_found) > max(_sureness(found), SURELY_TURNED):
             seen, series, found = turned, turned_series, turned_found
     sets = measured(found, series, seen, library)
     probes = (
@@ -57,7 +58,11 @@ def person_workout(poses: Poses, library: Library, exercise: str | None, *, ever
     kept = [
         place
         for place, one in enumerate(sets)
-        if one.count > 1 or not any(hold.start - 1 <= one.reps[0].turn <= hold.end + 1 for hold in holds)
+        if one.count > 1
+        or not any(
+            hold.start - 1 <= one.reps[0].turn <= hold.end + 1 and hold.end - hold.start > (one.end - one.start) / 2
+            for hold in holds
+        )
     ]
     holds = holds_beside([sets[place] for place in kept]) if holds else holds
     return PersonWorkout(

@@ -16,7 +16,7 @@ from posecls.figure.sample_sets import EVERYDAY_SET
 from scorer_fitting.examples import Example, main_person
 
 
-def _known(clip: Clip, poses: posecls.Poses, times: np.ndarray, *, in_pairs: bool = False) -> list[Example]:
+def with_repetitions(clip: Clip, poses: posecls.Poses, times: np.ndarray, *, in_pairs: bool = False) -> list[Example]:
     """With the swings nearest to these starts, turns and ends as its repetitions; nothing if one is missing."""
     if not (example := Example.of(clip._replace(counts=(len(times) * (1 + in_pairs),)), poses)):
         return []
@@ -34,7 +34,7 @@ def excerpts(example: Example) -> list[Example]:
     rng = np.random.default_rng(zlib.crc32(clip.path.name.encode()))
     if clip.folder == "cmu":
         views = (projected(np.load(clip.path), float(clip.label("fps")), around) for around in rng.uniform(0, 360, 2))
-        return [one for view in views for one in _known(clip, clean(view[view.found][::3]), np.zeros((0, 3)))]
+        return [one for view in views for one in with_repetitions(clip, clean(view[view.found][::3]), np.zeros((0, 3)))]
     if clip.folder not in ("exercises", "workouts") or clip.kind in ("unlisted", "mixed"):
         return []
     poses, times, found = main_person(clip), example.times[example.true], []
@@ -55,7 +55,7 @@ def excerpts(example: Example) -> list[Example]:
                 )
                 noise[:, :, :2] += sway[:, None] * np.median(example.series.size)
             part = replace(part, time=part.time * pace, points=part.points + noise.astype(np.float32))
-            found += _known(clip, part, own * pace, in_pairs=example.in_pairs)
+            found += with_repetitions(clip, part, own * pace, in_pairs=example.in_pairs)
     return found
 
 
@@ -70,7 +70,7 @@ def spliced(first: Example, second: Example) -> list[Example]:
         times.append(own + shift)
         now = parts[-1].time[-1] + 0.1
     notes = f"{first.clip.exercise} {len(times[0])}; {second.clip.exercise} 1"
-    return _known(
+    return with_repetitions(
         first.clip._replace(kind="mixed", row=(("notes", notes),)),
         posecls.Poses.concatenate(parts),
         np.concatenate(times),
@@ -111,7 +111,7 @@ def generated(path: Path) -> list[Example]:
             (),
         )
         filmed = posecls.Poses.from_array(points * 150 + 400, time)
-        found += _known(
+        found += with_repetitions(
             clip, filmed, np.zeros((0, 3)) if everyday else np.array(times), in_pairs=in_pairs and not everyday
         )
     return found

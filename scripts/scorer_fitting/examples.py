@@ -16,10 +16,10 @@ from posecls.classification.movement_index import Matches, MovementIndex
 from posecls.core.people import choose_people
 from posecls.counting.context import Candidates
 from posecls.counting.evidence import movements_of, own_evidence
+from posecls.counting.proposals import propose
 from posecls.counting.scorer import Evidence
 from posecls.counting.sequence import Sequences
 from posecls.counting.series import Series
-from posecls.counting.sets import propose
 from posecls.counting.swings import ARRIVAL, DEPARTURE, END, START, Swings
 
 LIBRARY = load_library("exercises")
@@ -110,7 +110,7 @@ def label(example: Example, prior: np.ndarray | float = 0.0) -> Example:
     scores += prior - 0.4 * np.abs(evidence["wavering"] - 2) - 20 * example.unlabelled()
     kept = np.flatnonzero(scores >= np.quantile(scores, 0.4 * (len(scores) > 60)))
     movements, scores = example.movements.take(kept), scores[kept]
-    sequences = Sequences(Candidates(example.swings.take(kept), movements, {}, scores, None, np.zeros(1, bool)))
+    sequences = Sequences(Candidates(example.swings.take(kept), movements, {}, scores, None))
     readings = [scores]
     if set(example.names) <= set(LIBRARY.exercises) and example.clip.folder != "repcount":
         index = _index_of(tuple(example.names))

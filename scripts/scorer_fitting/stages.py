@@ -18,15 +18,16 @@ from posecls.counting.runs import Run
 from posecls.counting.scorer import Evidence, chance
 from posecls.counting.sets import MIN_CHANCE, FoundSet, find_runs, named_sets
 from posecls.figure.sample_sets import DATASETS, DEFAULT_SET, EVERYDAY_SET
-from scorer_fitting.augmentation import excerpts, generated
+from scorer_fitting.augmentation import excerpts, generated, spliced
 from scorer_fitting.examples import LIBRARY, Example, label, main_person
+from scorer_fitting.scenes import SCENES, scene
 from scorer_fitting.trees import Table, fit, out_of_fold
 
 SHAPES = {
-    "shape": (60, 3, 0.25),
-    "swing": (200, 3, 0.1),
-    "run": (120, 2, 0.1),
-    "name": (80, 2, 0.1),
+    "shape": (100, 4, 0.15),
+    "swing": (260, 3, 0.08),
+    "run": (160, 2, 0.08),
+    "name": (120, 2, 0.08),
 }  # trees, depth, rate
 NAME_EVIDENCE = [
     "count",
@@ -42,8 +43,9 @@ NAME_EVIDENCE = [
     "everyday",
     "legs_seen",
     "lying",
+    "jitter",
 ]
-FOLDER_WEIGHTS = {"repcount": 0.25, "repcount_sets": 0.3, "cmu": 0.5}  # long or noisily labelled
+FOLDER_WEIGHTS = {"repcount": 0.25, "repcount_sets": 0.3, "cmu": 0.5, "generated": 0.6}  # long, noisy or not real
 
 
 @dataclass(eq=False)
@@ -87,6 +89,7 @@ class Fitting:
         self._real = list(filter(None, in_parallel(_example, clips)))
         files = [path for name in (DEFAULT_SET, EVERYDAY_SET) for path in sorted((DATASETS / name).glob("*.toml"))]
         self._generated = [one for found in in_parallel(generated, files) for one in found]
+        self._generated += [one for found in in_parallel(scene, range(SCENES)) for one in found]
         sizes, self._folds = [0] * folds, {}
         for source, size in Counter(one.clip.source for one in self._real + self._generated).most_common():
             self._folds[source] = sizes.index(min(sizes))
@@ -213,7 +216,7 @@ def _trials(example: Example) -> list[Trial]:
         evidence,
         example.first_look[kept],
         example.matches,
-        index.everyday,
+        index.origins,
     )
     trials = [] if clip.folder == "repcount" else [("whole", whole, index.names, 1.0)]  # its proportions are lost
     if (
@@ -224,14 +227,14 @@ def _trials(example: Example) -> list[Trial]:
     ):
         others = np.array(index.names) != clip.exercise
         without = whole._replace(
-            matches=Matches(*(column[:, others] for column in example.matches)), everyday=index.everyday[others]
+            matches=Matches(*(column[:, others] for column in example.matches)), origins=index.origins[others]
         )
         trials.append(("without", without, np.array(index.names)[others].tolist(), 0.2))
     if (max(clip.counts) > 1 or clip.kind == "hold") and not (example.invented and clip.folder != "generated"):
         trials.append(
             (
                 "none",
-                whole._replace(matches=None, everyday=np.zeros(1, bool)),
+                whole._replace(matches=None, origins=np.zeros(1, int)),
                 ["any"],
                 1.0 if clip.folder == "repcount" else 0.4,
             )

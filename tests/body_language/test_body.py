@@ -124,7 +124,7 @@ def test_waist_up_photos_get_the_upper_body_embedding():
         for around in (0, 15, -15):
             Image.fromarray(photo_of(label, around)[60:280]).save(f"data/{label}/{around}.png")
     posecls.bootstrap("data")
-    assert load_library("pose_samples")[0].embedding is UPPER_BODY
+    assert load_library("pose_samples").poses[0].embedding is UPPER_BODY
 
 
 def test_every_output(clip):

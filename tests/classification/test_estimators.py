@@ -60,10 +60,11 @@ def test_hidden_joints_count_for_little_as_in_the_command():
     poses = film(reps("curl", 1))
     poses.points[:, 25:] = poses.points[:, :8]
     poses.visibility[:, 25:] = 0.02
-    (scores,) = posecls.count(poses).frames
-    votes = np.array([scores.raw[label] for label in LIBRARY.classes])
-    predicted = PoseClassifier().fit(LIBRARY.points, LIBRARY.labels).predict(poses)
-    assert (predicted == np.array(LIBRARY.classes)[votes.argmax(axis=0)]).mean() > 0.8
+    (scores,) = posecls.count(poses, every_frame=True).frames
+    known = LIBRARY[np.isin(LIBRARY.labels, list(scores.raw))]
+    votes = np.array([scores.raw[label] for label in known.classes])
+    predicted = PoseClassifier().fit(known.points, known.labels).predict(poses)
+    assert (predicted == np.array(known.classes)[votes.argmax(axis=0)]).mean() > 0.8
 
 
 def test_two_dimensions_and_missing_poses():

@@ -1,13 +1,16 @@
 """Each way that real recordings go wrong, on landmark sequences whose true count is known."""
 
 from dataclasses import replace
+from statistics import geometric_mean
 
 import numpy as np
 import pytest
 
 import posecls
+from posecls.classification.library import load_library
 from posecls.core.skeleton import HIPS, OTHER_SIDE, both
 from posecls.figure.motion import STANDING, Motion, between
+from posecls.reports.workout_text import describe_result
 from tests.helpers import SIZE, counted, film, pose, poses_of, reps
 
 EXERCISES = [exercise.name for exercise in posecls.load_samples("exercises").exercises]
@@ -29,19 +32,30 @@ def walk(motion, steps, stride=25):
     return motion.move(STANDING, 0.4)
 
 
+def other_side(angles):
+    return {
+        name.replace("left", "x").replace("right", "left").replace("x_", "right_"): angle
+        for name, angle in angles.items()
+    }
+
+
 def edited(poses, points):
     return replace(poses, points=points.astype(np.float32))
 
 
-def test_the_library_has_twelve_exercises():
-    assert len(EXERCISES) == 12
+def test_the_library_has_43_exercises():
+    assert len(EXERCISES) == 43
 
 
 @pytest.mark.parametrize(
     ("name", "variant"), [(name, variant) for name in EXERCISES for variant in poses_of(name).variants]
 )
 def test_every_variant_is_named_and_counted(name, variant):
-    assert counted(film(reps(name, 3, variant=variant), around=50, hanging=name == "pullup")) == [(name, 3)]
+    manner = poses_of(name).manners[variant]
+    motion = reps(name, 5, max(geometric_mean(manner.seconds), 0.6), variant)
+    assert counted(
+        film(motion, 30, around=50, noise=0.5, hanging=manner.fixed == "hands" and name != "mountain_climber")
+    ) == [(name, 5)]
 
 
 @pytest.mark.parametrize("around", [0, 90, 180, -135])
@@ -52,10 +66,7 @@ def test_any_side(name, around):
 
 def test_alternating_sides_count_one_each():
     start, left = poses_of("curl").ends("one_arm")
-    right = {
-        name.replace("left", "x").replace("right", "left").replace("x_", "right_"): angle
-        for name, angle in left.items()
-    }
+    right = other_side(left)
     motion = Motion(start)
     for arm in (left, right, left, right):
         motion.move(arm, 1).move(start, 1)
@@ -266,12 +277,70 @@ def test_no_repetitions(motion, around):
     assert "No known exercise" in workout.advice
 
 
-def test_a_lone_movement_is_a_set_only_when_nothing_else_is():
+def test_a_single_clear_lift_counts_alone_and_beside_a_set():
     assert counted(film(reps("squat", 1))) == [("squat", 1)]
-    assert counted(film(reps("squat", 1).repeat(poses_of("curl"), 3).wait(1))) == [("curl", 3)]
+    assert counted(film(reps("squat", 1).repeat(poses_of("curl"), 3).wait(1))) == [("squat", 1), ("curl", 3)]
 
 
-@pytest.mark.parametrize("name", ["plank", "wall_sit", "downward_dog", "goddess", "tree", "triangle", "warrior2"])
+@pytest.mark.parametrize(("name", "seconds"), [("high_knees", 0.35), ("mountain_climber", 0.5), ("bird_dog", 3)])
+def test_each_side_is_a_repetition(name, seconds):
+    rest, left = poses_of(name).ends()
+    motion = Motion(rest).wait(1)
+    for turn in [left, other_side(left)] * 5:
+        motion.move(turn, seconds) if seconds < 1 else motion.move(turn, seconds / 2).move(rest, seconds / 2)
+    (one,) = posecls.count(film(motion.move(rest, seconds).wait(1), 30, around=50)).sets
+    assert (one.exercise, [rep.side for rep in one.reps]) == (name, ["left", "right"] * 5)
+
+
+def test_what_repeats_and_is_not_in_the_library_is_unknown():
+    reach = STANDING | {
+        "trunk": -40,
+        "side_bend": -50,
+        "left_thigh": 120,
+        "left_thigh_out": 0,
+        "left_shin": -60,
+        "left_upper_arm": 170,
+    }
+    reach |= {"left_forearm": 170, "right_upper_arm": 90, "right_forearm": 90, "right_forearm_out": 90}
+    motion = Motion().wait(1)
+    for _ in range(6):
+        motion.move(reach, 1).move(STANDING, 1)
+    workout = posecls.count(film(motion.wait(1), around=50))
+    (one,) = workout.to_dict()["sets"]
+    assert (one["exercise"], one["count"], workout.count) == ("unknown", 6, 6)
+    assert one["nearest"] in EXERCISES and one["confidence"] < 0.5
+    assert "posecls teach" in describe_result(workout)
+    assert counted(workout.frames[0].poses, exercise="row") == [("row", 6)]
+
+
+def test_a_camera_in_the_hand():
+    poses = film(reps("pullup", 8), hanging=True)
+    sway = np.column_stack([40 * np.sin(2.1 * poses.time), 75 * np.sin(2.9 * poses.time), 0 * poses.time])
+    assert counted(replace(edited(poses, poses.points + sway[:, None]), size=None)) == [("pullup", 8)]
+
+
+@pytest.mark.parametrize("variant", poses_of("sitting").variants)
+def test_sitting_is_no_wall_sit(variant):
+    assert not posecls.count(film(Motion(pose("sitting", variant)).wait(10))).holds
+
+
+@pytest.mark.parametrize(
+    ("spelling", "name"),
+    [
+        ("press-ups", "pushup"),
+        ("RDL", "deadlift"),
+        ("Triceps Extensions", "tricep_extension"),
+        ("chest flies", "chest_fly"),
+        ("crunches", "situp"),
+    ],
+)
+def test_other_names(spelling, name):
+    assert load_library("exercises").find(spelling) == name
+
+
+@pytest.mark.parametrize(
+    "name", ["plank", "side_plank", "wall_sit", "downward_dog", "goddess", "tree", "triangle", "warrior2"]
+)
 def test_holds(name):
     motion = Motion().wait(4).move(pose(name), 1).wait(6).move(STANDING, 1).wait(1)
     workout = posecls.classify(film(motion, around=40), samples="exercises")
@@ -300,8 +369,8 @@ def test_advice_names_the_cause():
 def test_only_the_named_exercise_is_counted():
     poses = film(reps("squat").repeat(poses_of("pushup"), 2).wait(1))
     assert counted(poses, exercise="Push-Ups") == [("pushup", 2)]
-    with pytest.raises(posecls.InputError, match=r"burpee.*squat"):
-        counted(poses, exercise="burpee")
+    with pytest.raises(posecls.InputError, match=r"juggling.*squat"):
+        counted(poses, exercise="juggling")
 
 
 class TestAny:

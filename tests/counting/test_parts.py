@@ -1,14 +1,17 @@
 """The embedding, k-NN, smoother and counter, one by one."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
-from posecls import RepCounter, Smoother, load_samples
+from posecls import Poses, RepCounter, Smoother, count as count_workout, load_samples
 from posecls.classification.embedding import WHOLE_BODY
 from posecls.classification.neighbours import Neighbours
 from posecls.core.skeleton import OTHER_SIDE
-from posecls.counting.swings import find_swings
+from posecls.figure.motion import Motion
+from tests.helpers import film, pose
 
 SAMPLES = load_samples("exercises")[::40]
 rows = st.integers(0, len(SAMPLES) - 1)
@@ -56,16 +59,19 @@ def test_a_missing_value_leaves_the_average_alone():
 def test_every_wave_is_counted_whatever_its_size(count, period, fps, size, seed):
     time = np.arange(0, count * period + 0.5, 1 / fps)
     wave = size * (1 - np.cos(2 * np.pi * np.minimum(time / period, count))) / 2
-    swings = find_swings(time, wave + np.random.default_rng(seed).uniform(-0.01, 0.01, len(time)))
-    assert len(swings) == count
-    assert all(swing.start < swing.turn < swing.end for swing in swings)
+    noisy, counter = wave + np.random.default_rng(seed).uniform(-0.01, 0.01, len(time)), RepCounter(size)
+    reps = list(filter(None, map(counter.update, time, noisy)))
+    assert len(reps) == counter.count == count
+    assert all(rep.start < rep.turn < rep.end for rep in reps)
 
 
-@given(st.lists(st.floats(0, 1) | st.just(np.nan), max_size=80))
-def test_repetitions_never_overlap(scores):
-    swings = find_swings(np.arange(len(scores)) / 8, np.array(scores))
-    marks = [row for swing in swings for row in swing[:3]]
-    assert marks == sorted(marks)
+@given(st.lists(st.floats(0, 1) | st.just(np.nan), min_size=1, max_size=60), st.sampled_from([None, "any"]))
+def test_repetitions_are_in_order_whatever_the_body_does(depths, exercise):
+    up, down = film(Motion(pose("squat_up")).move(pose("squat_down"), 1), time=np.arange(2.0)).points
+    poses = Poses.from_array(up + np.array(depths)[:, None, None] * (down - up), fps=4)
+    reps = [rep for one in count_workout(poses, exercise=exercise).sets for rep in one.reps]
+    assert all(rep.start <= rep.turn <= rep.end for rep in reps)
+    assert all(rep.turn <= later.start and rep.end <= later.turn for rep, later in pairwise(reps))
 
 
 def test_lost_frames_in_a_hold_are_no_repetition():
