@@ -52,7 +52,7 @@ def calibration(trials: list[Trial]) -> None:
 def options(description: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--data", type=Path, default=DEFAULT_DATA)
-    parser.add_argument("--folds", type=int, default=8, help="groups of whole sources; each is left out in turn")
+    parser.add_argument("--folds", type=int, default=5, help="groups of whole sources; each is left out in turn")
     parser.add_argument("--tuning", action="store_true", help="leave out the sources that are set aside")
     return parser
 
