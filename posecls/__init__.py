@@ -12,6 +12,7 @@ if TYPE_CHECKING:  # "x as x" tells type checkers that the name is public
     from posecls.core.poses import Poses as Poses
     from posecls.core.results import (
         ExerciseSet as ExerciseSet,
+        Fault as Fault,
         FrameScores as FrameScores,
         Hold as Hold,
         PhotoLabel as PhotoLabel,
@@ -44,7 +45,7 @@ _MODULES = {
     "core.errors": ("InputError", "InputWarning"),
     "core.measures": ("Measures",),
     "core.poses": ("Poses",),
-    "core.results": ("ExerciseSet", "FrameScores", "Hold", "PhotoLabel", "Rep", "Workout"),
+    "core.results": ("ExerciseSet", "Fault", "FrameScores", "Hold", "PhotoLabel", "Rep", "Workout"),
     "core.samples": ("Samples",),
     "counting.counter": ("RepCounter",),
     "counting.phase": ("phase",),

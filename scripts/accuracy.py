@@ -17,6 +17,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+import accuracy_form
 import accuracy_language
 import numpy as np
 from convert_samples import ten_classes
@@ -232,6 +233,7 @@ PARTS: dict[str, Callable[[Path], Rows]] = {
     "teach": taught,
     "live": live,
     "every-frame": every_frame,
+    **accuracy_form.PARTS,
     **accuracy_language.PARTS,
 }
 LOWER_IS_BETTER = ("mae", "error", "error_in_millionths", "missed", "dropped", "misnamed", "given_a_name", "false")

@@ -44,9 +44,7 @@ def calibration(trials: list[Trial]) -> None:
     bins = np.digitize(guesses[:, 0], CONFIDENCE_BINS)
     for number in np.unique(bins):
         stated, right = guesses[bins == number].mean(axis=0)
-        print(
-            f"confidence from {CONFIDENCE_BINS[number - 1]}: {(bins == number).sum()} sets, mean {stated:.2f}, right {right:.2f}"
-        )
+        print(f"confidence {stated:.2f}: right {right:.2f} of {(bins == number).sum()} sets")
 
 
 def options(description: str) -> argparse.ArgumentParser:

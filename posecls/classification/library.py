@@ -12,6 +12,7 @@ from posecls.classification.pairing import paired_repetitions
 from posecls.classification.prebuilt import built_in_prototypes
 from posecls.classification.prototypes import Origin, Prototypes, prototypes_of
 from posecls.classification.sample_index import SampleIndex
+from posecls.core.checks import Check
 from posecls.core.errors import UnknownExerciseError
 from posecls.core.sample_names import is_taught
 from posecls.core.samples import Exercise, Samples, class_name
@@ -30,6 +31,7 @@ class Library:
     poses: list[SampleIndex]
     exercises: dict[str, Exercise]
     movements: MovementIndex | None
+    checks: dict[str, tuple[Check, ...]]
 
     def find(self, name: str) -> str:
         """The exercise or hold that a name stands for, however it is spelt: `Press-ups` is `pushup`."""
@@ -65,14 +67,14 @@ def with_parts(library: Library, own: Parts) -> Library:
     exercises = {one.name: one for one in sampled.exercises} | library.exercises | _described(own)
     known = library.movements.prototypes if library.movements else _everyday()
     movements = MovementIndex(Prototypes.concatenate([known, *prototypes])) if exercises else None
-    return Library(_pose_indexes(own, own=True) + library.poses, exercises, movements)
+    return Library(_pose_indexes(own, own=True) + library.poses, exercises, movements, library.checks | _checks(own))
 
 
 @cache
 def _built_in(names: Sequence[PathLike]) -> Library:
     parts = {path: part for name in names for path, part in read_parts(name).items()}
     movements = MovementIndex(built_in_prototypes()) if DEFAULT_SET in names else None
-    return Library(_pose_indexes(parts, own=False), _described(parts), movements)
+    return Library(_pose_indexes(parts, own=False), _described(parts), movements, _checks(parts))
 
 
 def _everyday() -> Prototypes:
@@ -81,6 +83,10 @@ def _everyday() -> Prototypes:
 
 def _described(parts: Parts) -> dict[str, Exercise]:
     return {part.name: part.exercise for part in parts.values() if isinstance(part, KeyPoses) and part.exercise}
+
+
+def _checks(parts: Parts) -> dict[str, tuple[Check, ...]]:
+    return {part.name: part.checks for part in parts.values() if isinstance(part, KeyPoses)}
 
 
 def _pose_indexes(parts: Parts, *, own: bool) -> list[SampleIndex]:

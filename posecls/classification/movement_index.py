@@ -24,8 +24,8 @@ from posecls.core.skeleton import HIPS
 
 SHORTLIST, LISTED_CLASSES = 16, 7
 BLOCK = 64  # movements at a time, which keeps their shortlists in the processor's cache
-# How far BlazePose's x, y and z stray from a generated body's, as standard deviations in body sizes: in the pose, in the
-# change, and in the change for each body size of movement. Chosen by how well they name the tuning clips.
+# How far BlazePose's x, y and z stray from a generated body's, as standard deviations in body sizes: in the pose,
+# in the change, and in the change for each body size of movement. Chosen by how well they name the tuning clips.
 NOISE = np.array([(0.11, 0.14, 0.9), (0.055, 0.03, 0.8), (0.28, 0.18, 2.0)], np.float32)
 TAIL = 12.0  # degrees of freedom of that noise, which forgive one bad joint
 BACKWARDS_COST = 2.0  # people begin and end a set at its start, which tells a curl from a pushdown

@@ -38,4 +38,5 @@ def watch(address: str, task: ClassifyTask, *, as_json: bool) -> Outcome[Any]:
 
 def _describe(event: RepEvent, *, numbered: bool) -> str:
     what = f"person {event.person}: " * numbered + f"{printable(event.exercise)} {event.count}"
-    return f"{clock(event.time)}  {what}  ({event.rep.end - event.rep.start:.1f} s{', shallow' * event.rep.shallow})"
+    faults = "".join(f"  {printable(f'{fault.name}: {fault.cue}')}" for fault in event.rep.faults)
+    return f"{clock(event.time)}  {what}  ({event.rep.end - event.rep.start:.1f} s){faults}"

@@ -15,41 +15,109 @@ UNKNOWN = "unknown"
 ANY = "any"
 MIN_REST_SECONDS = 1.0
 REP_COLUMNS = [
-    *("exercise", "person", "set", "rep", "start", "turn", "end"),
-    *("out_seconds", "back_seconds", "joint", "range_degrees", "shallow", "side"),
+    *("exercise", "person", "set", "rep", "start", "turn", "end", "out_seconds", "back_seconds"),
+    *(
+        "joint",
+        "range_degrees",
+        "shallow",
+        "side",
+        "turn_seconds",
+        "start_degrees",
+        "turn_degrees",
+        "faults",
+        "unchecked",
+    ),
 ]
+
+
+def _rounded(value: float | None, digits: int | None = None) -> float | None:
+    return None if value is None else round(value, digits)
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A check that failed.
+
+    Attributes:
+        name: Such as "shallow" or "hips_sag".
+        value: What was measured, in `unit`.
+        limit: The most, or the least, that the exercise's file allows.
+        time: The moment, in seconds; in a hold, the worst one.
+        cue: What to do about it, in a line.
+        share: In a hold, the share of the time for which it lasted.
+    """
+
+    name: str
+    value: float
+    unit: str
+    limit: float
+    time: float
+    cue: str
+    share: float | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        rounded = {"value": round(self.value, 2), "time": round(self.time, 3), "share": _rounded(self.share, 2)}
+        return vars(self) | rounded
+
+
+def _fault_keys(faults: tuple[Fault, ...]) -> dict[str, Any]:
+    return {"faults": [one.name for one in faults], "fault_details": [one.to_dict() for one in faults]}
 
 
 @dataclass(frozen=True)
 class Rep:
-    """Times are seconds from the first frame. `range_degrees` is how far the set's `joint` moved."""
+    """One repetition. Times are seconds from the first frame.
+
+    Attributes:
+        start: When the body leaves the start pose.
+        turn: When it arrives at the turn.
+        end: When it is back.
+        turn_seconds: The pause at the turn.
+        start_degrees: The inner angle of the set's `joint` at the start; None where the view does not show it.
+        turn_degrees: That angle at the turn.
+        side: "left" or "right", if one side works or leads and that can be seen.
+    """
 
     start: float
     turn: float
     end: float
-    range_degrees: float | None = None
-    shallow: bool = False
+    turn_seconds: float = 0.0
+    start_degrees: float | None = None
+    turn_degrees: float | None = None
     side: str | None = None
+    faults: tuple[Fault, ...] = ()
 
     @property
     def out_seconds(self) -> float:
+        """Spent moving to the turn."""
         return self.turn - self.start
 
     @property
     def back_seconds(self) -> float:
-        return self.end - self.turn
+        """Spent moving back."""
+        return self.end - self.turn - self.turn_seconds
+
+    @property
+    def range_degrees(self) -> float | None:
+        """Between the two angles."""
+        return (
+            None
+            if self.start_degrees is None or self.turn_degrees is None
+            else abs(self.turn_degrees - self.start_degrees)
+        )
+
+    @property
+    def shallow(self) -> bool:
+        """Whether that is among its faults."""
+        return any(fault.name == "shallow" for fault in self.faults)
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "start": round(self.start, 3),
-            "turn": round(self.turn, 3),
-            "end": round(self.end, 3),
-            "side": self.side,
-            "out_seconds": round(self.out_seconds, 3),
-            "back_seconds": round(self.back_seconds, 3),
-            "range_degrees": None if self.range_degrees is None else round(self.range_degrees),
-            "shallow": self.shallow,
+        times = {
+            name: round(getattr(self, name), 3)
+            for name in ("start", "turn", "end", "out_seconds", "turn_seconds", "back_seconds")
         }
+        angles = {name: _rounded(getattr(self, name)) for name in ("start_degrees", "turn_degrees", "range_degrees")}
+        return times | {"side": self.side} | angles | _fault_keys(self.faults) | {"shallow": self.shallow}
 
 
 @dataclass(frozen=True)
@@ -61,6 +129,11 @@ class ExerciseSet:
         joint: The one whose range is measured.
         confidence: The chance, from 0 to 1, that `nearest` is right. None if you named the exercise.
         nearest: The exercise that fits best, which is the name unless that is "unknown".
+        unchecked: The faults that the exercise has and this view cannot show.
+        view_advice: From where to film, if an angle or a fault could not be seen.
+        words: For the way out and the way back, such as "down" and "up".
+        speed_loss: The share by which the last repetition was lifted more slowly than the fastest.
+        left_minus_right_degrees: In the range, where both sides show.
     """
 
     exercise: str
@@ -69,6 +142,11 @@ class ExerciseSet:
     joint: str | None = None
     confidence: float | None = None
     nearest: str | None = None
+    unchecked: tuple[str, ...] = ()
+    view_advice: str | None = None
+    words: tuple[str, str] = ("out", "back")
+    speed_loss: float | None = None
+    left_minus_right_degrees: float | None = None
 
     @property
     def name(self) -> str:
@@ -86,40 +164,58 @@ class ExerciseSet:
     def count(self) -> int:
         return len(self.reps)
 
+    @property
+    def tension_seconds(self) -> float:
+        """Time under tension: all of it away from the start pose."""
+        return sum(rep.end - rep.start for rep in self.reps)
+
+    def mean(self, name: str) -> float | None:
+        """Of the repetitions' attribute of that `name`, such as "out_seconds", over those that have it."""
+        known = [value for rep in self.reps if (value := getattr(rep, name)) is not None]
+        return sum(known) / len(known) if known else None
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "exercise": self.exercise,
             **({"nearest": self.nearest} if self.exercise == UNKNOWN else {}),
-            "confidence": None if self.confidence is None else round(self.confidence, 2),
+            "confidence": _rounded(self.confidence, 2),
             "person": self.person,
             "start": round(self.start, 3),
             "end": round(self.end, 3),
             "count": self.count,
             "joint": self.joint,
+            "words": list(self.words),
+            **{
+                f"mean_{name}": _rounded(self.mean(name), 3) for name in ("out_seconds", "turn_seconds", "back_seconds")
+            },
+            "mean_range_degrees": _rounded(self.mean("range_degrees")),
+            "tension_seconds": round(self.tension_seconds, 3),
+            "speed_loss": _rounded(self.speed_loss, 2),
+            "left_minus_right_degrees": _rounded(self.left_minus_right_degrees),
+            "unchecked": list(self.unchecked),
+            "view_advice": self.view_advice,
             "reps": [rep.to_dict() for rep in self.reps],
         }
 
 
 @dataclass(frozen=True)
 class Hold:
-    """A pose that one person kept from `start` to `end`, in seconds."""
+    """A pose that one person kept from `start` to `end`, in seconds. `faults` and `unchecked` are as for a set."""
 
     pose: str
     person: int
     start: float
     end: float
+    faults: tuple[Fault, ...] = ()
+    unchecked: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
         return self.pose
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "pose": self.pose,
-            "person": self.person,
-            "start": round(self.start, 3),
-            "end": round(self.end, 3),
-        }
+        head = {"pose": self.pose, "person": self.person, "start": round(self.start, 3), "end": round(self.end, 3)}
+        return head | _fault_keys(self.faults) | {"unchecked": list(self.unchecked)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -205,6 +301,7 @@ class Workout:
         rows = (
             {"exercise": one.exercise, "person": one.person, "joint": one.joint, "set": set_number, "rep": number}
             | rep.to_dict()
+            | {"faults": " ".join(fault.name for fault in rep.faults), "unchecked": " ".join(one.unchecked)}
             for set_number, one in enumerate(self.sets, 1)
             for number, rep in enumerate(one.reps, 1)
         )

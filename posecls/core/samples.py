@@ -29,6 +29,7 @@ class Exercise(NamedTuple):
     joint: the one whose range of motion is reported, or None for the one that moves most.
     alternates: whether the sides take turns, each being a repetition.
     also: its other names.
+    effort: the pose that the muscles work towards.
     """
 
     name: str
@@ -37,6 +38,7 @@ class Exercise(NamedTuple):
     joint: str | None = None
     alternates: bool = False
     also: tuple[str, ...] = ()
+    effort: str = "up"
 
     @property
     def labels(self) -> tuple[str, str]:

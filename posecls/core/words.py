@@ -13,3 +13,8 @@ def clock(seconds: float) -> str:
 
 def plural(count: int, thing: str) -> str:
     return f"{count} {thing}{'s' * (count != 1)}"
+
+
+def spaced(name: str) -> str:
+    """A name such as "hips_sag", for reading."""
+    return name.replace("_", " ")

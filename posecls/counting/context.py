@@ -52,7 +52,12 @@ def _kinds(matches: Matches, rows: slice | Array) -> Array:
     cost, backwards = matches.cost[rows], matches.backwards[rows]
     shares = np.exp((cost.min(axis=1, keepdims=True) - cost) / 3)
     # Among few classes, everything looks like one of them.
-    shares *= 0.75 * min(cost.shape[1] / 20, 1) / np.linalg.norm(shares, axis=1, keepdims=True) * np.sqrt(np.maximum(matches.explained[rows], 0))
+    shares *= (
+        0.75
+        * min(cost.shape[1] / 20, 1)
+        / np.linalg.norm(shares, axis=1, keepdims=True)
+        * np.sqrt(np.maximum(matches.explained[rows], 0))
+    )
     return np.concatenate([shares * backwards, shares * (1 - backwards)], axis=1)
 
 

@@ -88,7 +88,7 @@ def _is_still(scored: ScoredPoses, rows: Array) -> bool:
 
 
 def _is_plainly_seen(scored: ScoredPoses, label: str, rows: Array) -> bool:
-    """For a good part of the time. A seat or a desk hides legs, and a wall does not, which tells sitting from a wall sit."""
+    """Whether the legs show for much of the time. A seat or a desk hides them, so sitting is not a wall sit."""
     if not scored.index.needs_legs or label not in scored.index.classes:
         return True
     legs = np.nanmean(scored.poses.visibility[rows][:, KNEES + ANKLES], axis=1)

@@ -53,7 +53,7 @@ def _resampled(poses: Poses) -> Series:
     time = np.arange(np.ceil(poses.time[0] * RATE), poses.time[-1] * RATE + 1) / RATE
     points = np.ascontiguousarray(poses.points[:, MOVING_JOINTS], float)
     known = np.isfinite(points)
-    trust = known * np.nan_to_num(poses.visibility[:, MOVING_JOINTS, None])
+    trust = known * np.nan_to_num(poses.visibility[:, MOVING_JOINTS, None]).clip(0, 1)
     columns = points.reshape(len(poses), -1)
     for index in np.flatnonzero(~known.all(axis=0)):
         seen = np.isfinite(columns[:, index])

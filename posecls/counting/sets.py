@@ -25,7 +25,7 @@ from posecls.figure.repetitions import SIDE_TO_SIDE
 
 MIN_CHANCE = 0.011  # a swing that is less likely by its shape alone is not shown to the library
 MIN_SET_ODDS = -0.6  # log-odds; a doubtful run must still have a sure name, or repeat, to be counted
-LESS_CLEAR = 2.0
+LESS_CLEAR = 1.0  # in log odds; with no library to tell them from, sets this far behind the clearest are dropped
 MIN_CONFIDENCE = 0.5  # a wrong name is worse than none
 REST_SECONDS = 10.0  # a longer pause ends a set
 
@@ -122,7 +122,9 @@ def named_sets(
     # With no library to ask, the clearest run sets the standard.
     least = MIN_SET_ODDS if candidates.matches else max(MIN_SET_ODDS, set_odds.max() - LESS_CLEAR)
     kept = [
-        (run, float(chance(odds))) for run, is_set, odds in zip(runs, set_odds, name_odds, strict=True) if is_set > least
+        (run, float(chance(odds)))
+        for run, is_set, odds in zip(runs, set_odds, name_odds, strict=True)
+        if is_set > least
     ]
     rows = candidates.swings.rows
     edges = [

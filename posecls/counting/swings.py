@@ -17,7 +17,7 @@ MAX_SECONDS = 24.0  # anything slower is two changes of posture
 OVERLAP_SHARE = 0.35  # of the time spent moving, by which two repetitions may seem to overlap
 SAME_SHARE = 0.17  # of a swing's length: one that starts, turns and ends this near is the same swing
 
-# A swing's moments: most fully at the start, leaving it, reaching the turn, the turn, leaving that, back, most fully back.
+# A swing's moments: fully at the start, leaving it, reaching the turn, the turn, leaving that, back, fully back.
 BEFORE, START, ARRIVAL, TURN, DEPARTURE, END, AFTER = range(7)
 
 

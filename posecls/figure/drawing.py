@@ -59,7 +59,7 @@ def draw_figure(pixels: Array, points: Array, torso: float, shirt: Colour = SHIR
                 stroke(eye, eye, 0.045, FEATURE)
             stroke(mouth[0], mouth[1], 0.025, (160, 64, 64))
 
-    arm = [("elbow", "wrist", 0.14, SKIN), ("wrist", "index", 0.12, SKIN), ("shoulder", "elbow", 0.19, shirt)]
+    arm = [("elbow", "wrist", 0.14, SKIN), ("wrist", "index", 0.12, SKIN), ("shoulder", "elbow", 0.18, SKIN)]
     leg = [
         ("heel", "foot_index", 0.14, SHOE),
         ("knee", "ankle", 0.2, TROUSERS),

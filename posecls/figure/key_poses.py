@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import default_rng  # loaded now: samples are made on a thread, beside other imports
 
+from posecls.core.checks import Check
 from posecls.core.poses import Array
 from posecls.core.samples import Exercise
 from posecls.figure.body import LENGTHS, LIMB_ANGLES, SIDES, TRUNK_ANGLES, Range, build_body
@@ -55,6 +56,7 @@ class KeyPoses:
     upper_body: bool = False
     manners: dict[str, Manner] = field(default_factory=dict)
     label_photos: bool = True
+    checks: tuple[Check, ...] = ()
 
     @property
     def pose_names(self) -> list[str]:

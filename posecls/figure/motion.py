@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from posecls.core.poses import Array, Poses
-from posecls.core.skeleton import ANKLES, HIPS, LIMB_JOINTS, WRISTS
+from posecls.core.skeleton import ANKLES, HIPS, LIMB_JOINTS, WRISTS, both
 from posecls.figure.body import build_body
 from posecls.figure.camera import photograph
 from posecls.figure.key_poses import KeyPoses, typical_angles
@@ -27,8 +27,17 @@ def between(first: Angles, second: Angles, share: float) -> Angles:
     return {name: value + share * (second[name] - value) for name, value in first.items()}
 
 
+def _plant_feet(joints: Array) -> None:
+    """The body model has no ankle angle, so feet that are stood on are laid flat on the floor."""
+    ankles, knees = joints[:, ANKLES], joints[:, both("knee")]
+    standing = (ankles[:, :, 1] < 2 * SOLE) & ((knees - ankles)[:, :, 1] > np.abs(knees - ankles)[:, :, 2])
+    flat = build_body({name: np.array([angle]) for name, angle in STANDING.items()})
+    for part in map(both, ("heel", "foot_index")):
+        joints[:, part] = np.where(standing[:, :, None], ankles + flat[:, part] - flat[:, ANKLES], joints[:, part])
+
+
 class Motion:
-    """Each step returns the motion, so that steps chain. Beside its angles, a pose may have a "rise" in torso lengths."""
+    """Each step returns the motion, so that steps chain. A pose may also have a "rise" in torso lengths."""
 
     def __init__(self, angles: Angles = STANDING) -> None:
         self._times = [0.0]
@@ -78,6 +87,7 @@ class Motion:
             joints += (0, 3.5, 0) - joints[:, WRISTS].mean(axis=1, keepdims=True)
         else:
             joints[:, :, 1] -= joints[:, LIMB_JOINTS, 1].min(axis=1, keepdims=True) - SOLE
+            _plant_feet(joints)
             joints[:, :, 2] -= (joints[:, ANKLES, 2] + joints[:, HIPS, 2]).mean(axis=1, keepdims=True) / 2
         joints[:, :, 1] += self._eased("rise", time)[:, None]
         points = photograph(joints, around, above=6, distance=12) * torso_pixels(size)

@@ -4,6 +4,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
+from posecls.core.checks import MEASURES, Check
 from posecls.core.errors import InputError
 from posecls.core.samples import SHOULDER_TRAVEL, Exercise, class_name
 from posecls.core.skeleton import ANGLES
@@ -38,6 +39,7 @@ def _key_poses(name: str, document: dict[str, Any]) -> KeyPoses:
         raise ValueError('an exercise needs start = "up" or start = "down", and a held pose takes no start')
     if len(variants) > MAX_VARIANTS:
         raise ValueError(f"it has more than {MAX_VARIANTS} variants")
+    checks = tuple(_check(*named) for named in _table("check", document.pop("check", {})).items())
     exercise = _exercise(name, document)
     manners = {"plain": _manner(document, Manner(), {})}
     forms = {"plain": _poses(document, poses)}
@@ -45,7 +47,9 @@ def _key_poses(name: str, document: dict[str, Any]) -> KeyPoses:
         manners[variant] = _manner(_table(variant, table), manners["plain"], _ranges("both", document))
         changes = _poses(table, poses)
         forms[variant] = {pose: forms["plain"][pose] | changes[pose] for pose in poses}
-    return KeyPoses(name, forms, exercise if exercise.start else None, around, above, upper_body, manners, label_photos)
+    return KeyPoses(
+        name, forms, exercise if exercise.start else None, around, above, upper_body, manners, label_photos, checks
+    )
 
 
 def _exercise(name: str, document: dict[str, Any]) -> Exercise:
@@ -54,7 +58,22 @@ def _exercise(name: str, document: dict[str, Any]) -> Exercise:
         raise ValueError("also must be a list of names")
     shoulders, joint = _choice(document, "shoulders", [*SHOULDER_TRAVEL]), _choice(document, "joint", [*ANGLES])
     alternates = _choice(document, "sides", ["together", "alternate"]) == "alternate"
-    return Exercise(name, document.get("start"), shoulders, joint, alternates, tuple(also))
+    effort = _choice(document, "effort", ["up", "down"]) or "up"
+    return Exercise(name, document.get("start"), shoulders, joint, alternates, tuple(also), effort)
+
+
+def _check(fault: str, table: Any) -> Check:
+    measure, at = _choice(_table(fault, table), "measure", [*MEASURES]), _choice(table, "at", ["up", "down", "any"])
+    cue, limits = table.pop("cue", ""), [table[key] for key in ("above", "below") if key in table]
+    if (
+        not measure
+        or len(table) != 1
+        or len(limits) != 1
+        or type(limits[0]) not in (int, float)
+        or not isinstance(cue, str)
+    ):
+        raise ValueError(f"check.{fault} needs a measure and one limit, above or below, and may have at and a cue")
+    return Check(class_name(fault), measure, 1 if "above" in table else -1, limits[0], cue, at or "down")
 
 
 def _manner(table: dict[str, Any], plain: Manner, shared: Ranges) -> Manner:

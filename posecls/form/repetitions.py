@@ -1,43 +1,75 @@
-"""How each repetition was done: its range of motion, and whether it was shallow."""
+"""How a set was done: each repetition's tempo, range and faults."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
 
 import numpy as np
 
-from posecls.core.geometry import joint_angles
+from posecls.core.checks import Check
 from posecls.core.poses import Array, Poses
 from posecls.core.results import ExerciseSet, Rep
-from posecls.core.skeleton import ANGLES, both
+from posecls.core.samples import Exercise
 from posecls.counting.evidence import movements_of
 from posecls.counting.series import Series
 from posecls.counting.sets import FoundSet
-from posecls.counting.swings import AFTER, BEFORE, END, START, TURN
+from posecls.form.faults import check_reps
+from posecls.form.filmed import Filmed
+from posecls.form.ranges import ranges_of
+from posecls.form.tempo import moments_of
 
-FULL_PERCENTILE = 75  # a set's full repetition, unmoved by a few shallow ones or one wild one
-SHALLOW_SHARE = 0.68  # of a full repetition
-FAR_SIDE_SHARE = 0.6  # a side less visible than this share of the other is guessed, so it is not measured
+_SIDES = {1: "left", -1: "right"}
 
 
-def measure_set(found: FoundSet, series: Series, poses: Poses, joint: str | None) -> ExerciseSet:
-    """Without a `joint`, the one that moves most is measured."""
-    times = series.time[found.rows]
-    rows = np.minimum(np.searchsorted(poses.time, times[:, [BEFORE, TURN, AFTER]].T - 1e-6), len(poses) - 1)
-    ranges = {one: _ranges(poses, rows, one) for one in ([joint] if joint else ANGLES)}
-    joint = max(ranges, key=lambda one: float(np.median(np.nan_to_num(ranges[one]))))
-    degrees, amounts = ranges[joint], movements_of(series, found.rows).size
+def measure_set(
+    found: FoundSet, series: Series, poses: Poses, exercise: Exercise | None, checks: Sequence[Check]
+) -> ExerciseSet:
+    """`exercise` is None where the set has no name."""
+    moments = moments_of(series, found.rows)
+    filmed = [Filmed(poses, one) for one in moments]
+    joint, ends, left_minus_right = ranges_of(filmed, found.sides, exercise.joint if exercise else None)
+    sizes = movements_of(series, found.rows).size
     # Either measure alone is misled by a change of view, so a repetition must be small by both.
-    shallow = amounts < SHALLOW_SHARE * np.percentile(amounts, FULL_PERCENTILE)
-    shallow &= ~(degrees > (1 + SHALLOW_SHARE) / 2 * np.percentile(np.nan_to_num(degrees), FULL_PERCENTILE))
-    reps = [
-        Rep(start, turn, end, None if np.isnan(moved) else moved, small, {1: "left", -1: "right"}.get(side))
-        for (start, turn, end), moved, small, side in zip(
-            times[:, [START, TURN, END]].tolist(), degrees.tolist(), shallow.tolist(), found.sides.tolist(), strict=True
-        )
+    depths = np.fmax(_share_of_full(sizes), _share_of_full(np.abs(ends[:, 1] - ends[:, 0])))
+    faults, unchecked = check_reps(filmed, depths, checks, up_first=found.up_first)
+    reps = []
+    for number, (leaves, arrives, departs, back) in enumerate(moments.tolist()):
+        start, turn = (None if np.isnan(angle) else angle for angle in ends[number].tolist())
+        side = _SIDES.get(found.sides[number])
+        reps.append(Rep(leaves, arrives, back, departs - arrives, start, turn, side, faults[number]))
+    lifts_out = not exercise or found.up_first != (exercise.effort == "up")
+    speeds = sizes / np.maximum(np.diff(moments, axis=1)[:, 0 if lifts_out else 2], 0.05)
+    return ExerciseSet(
+        found.name,
+        int(poses.person[0]),
+        tuple(reps),
+        joint,
+        found.confidence,
+        found.nearest,
+        tuple(check.fault for check in unchecked),
+        _view_advice(joint, np.isnan(ends).any(axis=1).mean() > 0.5, unchecked),
+        _words(exercise, found.up_first),
+        float(1 - speeds[-1] / speeds.max()) if exercise and len(reps) > 2 else None,
+        left_minus_right,
+    )
+
+
+def _share_of_full(sizes: Array) -> Array:
+    return sizes / (np.percentile(np.nan_to_num(sizes), 80) + 1e-6)
+
+
+def _words(exercise: Exercise | None, up_first: bool) -> tuple[str, str]:
+    if not exercise:
+        return "out", "back"
+    if up_first:
+        return "down", "up"
+    return ("lift", "lower") if exercise.effort == "up" else ("up", "down")
+
+
+def _view_advice(joint: str, hidden: bool, unchecked: Sequence[Check]) -> str | None:
+    side = [f"the {joint}'s angle"] * bool(hidden) + [
+        check.fault for check in unchecked if check.measure != "knee_inward"
     ]
-    return ExerciseSet(found.name, int(poses.person[0]), tuple(reps), joint, found.confidence, found.nearest)
-
-
-def _ranges(poses: Poses, rows: Array, joint: str) -> Array:
-    """On the side that moved more, of those well seen: an exercise may work one side at a time."""
-    angles = joint_angles(poses.points[rows], joint)
-    moved = np.abs(angles[1] - (angles[0] + angles[2]) / 2)
-    seen = np.min([np.nan_to_num(poses.visibility[rows[1]][:, both(part)]) for part in ANGLES[joint]], axis=0)
-    return np.fmax.reduce(np.where(seen >= FAR_SIDE_SHARE * seen.max(axis=1, keepdims=True), moved, np.nan), axis=1)
+    front = [check.fault for check in unchecked if check.measure == "knee_inward"]
+    views = (("side-on to the movement", side), ("from the front", front))
+    return " ".join(f"For {', '.join(what)}, film the whole body {where}." for where, what in views if what) or None

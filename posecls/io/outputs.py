@@ -47,7 +47,7 @@ class Output(StrEnum):
 
 
 _FIRST_LINES = {
-    Output.REPS: r"input,exercise,person,set,rep,start,turn,end,out_seconds,back_seconds,joint,range_degrees,shallow[a-z_,]*\n",
+    Output.REPS: r"input,exercise,person,set,rep,start,turn,end,out_seconds,back_seconds,joint,[a-z_,]*\n",
     Output.FRAMES: r"frame,time,person,label(,[^\n]*_raw,|\n)",
     Output.SERIES: r"frame,time,person,gesticulation,posture,",
     Output.WORKOUT_SUMMARY: r"input,found,count,seconds,note\n",

@@ -9,8 +9,8 @@ import numpy as np
 from PIL import Image, ImageColor, ImageDraw
 
 from posecls.core.poses import Array, Poses
-from posecls.core.results import FrameScores, Workout
-from posecls.core.words import printable
+from posecls.core.results import Fault, FrameScores, Workout
+from posecls.core.words import printable, spaced
 from posecls.media.sheet import font
 from posecls.media.skeleton_drawing import draw_skeleton
 from posecls.reports.rendering import Painter
@@ -76,19 +76,19 @@ class _PersonOverlay:
         """The exercise, the large figure and a note."""
         for hold in self._holds:
             if hold.start <= time <= hold.end:
-                return hold.pose, f"{time - hold.start:.0f} s", ""
+                return hold.pose, f"{time - hold.start:.0f} s", _listed(hold.faults)
         for one in reversed(self._sets):
             if one.start - LEAD_SECONDS <= time <= one.end + LINGER_SECONDS:
                 # Shown a little early, or a repetition that ends on the last frame would never be.
                 done = [rep for rep in one.reps if rep.end - 0.1 * (rep.end - rep.turn) <= time]
-                return one.exercise, str(len(done)), "shallow" if done and done[-1].shallow else ""
+                return one.exercise, str(len(done)), _listed(done[-1].faults if done else ())
         done_so_far = sum(one.count for one in self._sets if one.end <= time)
         return ("total", str(done_so_far), "") if done_so_far else None
 
     def draw_panel(self, pixels: Array, time: float, unit: int, *, numbered: bool) -> None:
         if status := self._status(time):
             name, figure, note = status
-            title = f"{self._person}: " * numbered + name.replace("_", " ")
+            title = f"{self._person}: " * numbered + spaced(name)
             lines = ((title, unit), (figure, round(2.6 * unit)), (note, round(0.8 * unit)))
             panel = _lettering(lines)
             _paste(pixels, panel, unit, unit)
@@ -121,6 +121,10 @@ class _PersonOverlay:
                 )
                 colour = ImageColor.getrgb(self._colours[one.exercise])
                 cv2.circle(strip, centre, max(2, round(unit / 3.5)), colour, cv2.FILLED, cv2.LINE_AA)
+
+
+def _listed(faults: tuple[Fault, ...]) -> str:
+    return ", ".join(spaced(fault.name) for fault in faults)
 
 
 @lru_cache(maxsize=32)

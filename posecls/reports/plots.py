@@ -71,12 +71,13 @@ def _plot_person(axes: Axes, workout: Workout, scores: FrameScores) -> None:
     for one in sets:
         colour = colour_of[one.exercise]
         for number, rep in enumerate(one.reps, 1):
-            peak = scores.smoothed[one.exercise][np.searchsorted(time, rep.turn)]
-            axes.plot(rep.turn, peak, "o", color=colour, markerfacecolor="white" if rep.shallow else colour)
+            peak = np.interp(rep.turn, time, scores.smoothed[one.exercise])
+            axes.plot(rep.turn, peak, "o", color=colour, markerfacecolor="white" if rep.faults else colour)
             axes.plot([rep.start, rep.end], [0.02, 0.02], "|-", color=colour, linewidth=1)
             if workout.count <= MAX_NUMBERED_REPS:
-                note = f"{number}\nshallow" if rep.shallow else str(number)
-                axes.annotate(note, (rep.turn, peak), (0, 7), textcoords="offset points", ha="center", fontsize=9)
+                axes.annotate(str(number), (rep.turn, peak), (0, 7), textcoords="offset points", ha="center")
+                faults = printable(", ".join(fault.name for fault in rep.faults))
+                axes.text(rep.turn, 0.06, faults, ha="center", rotation=90, fontsize=8, color="#c82828")
 
 
 @mpl.rc_context(STYLE)

@@ -1,12 +1,13 @@
 """A workout, or a photo's label, as text for a terminal."""
 
-from statistics import mean
+from itertools import groupby
 
-from posecls.core.results import UNKNOWN, ExerciseSet, PhotoLabel, Workout
+from posecls.core.results import UNKNOWN, ExerciseSet, Hold, PhotoLabel, Workout
 from posecls.core.words import clock, plural, printable
 from posecls.reports.text import table, warning_lines
 
-_HEADS = ("exercise", "person", "count", "from", "to", "each", "range", "shallow")
+_HEADS = ("exercise", "person", "count", "from", "to", "each", "range", "faults")
+MIN_PAUSE_SECONDS = 0.25  # times are no more exact than this
 
 
 def describe_result(result: Workout | PhotoLabel) -> str:
@@ -17,16 +18,14 @@ def describe_result(result: Workout | PhotoLabel) -> str:
         )
     lines = [f"{name}: {plural(result.count, 'repetition')} in {clock(result.seconds)}"]
     lines += [_parts_table(result)] if result.sets or result.holds else []
-    lines += [f"  {printable(result.advice)}"] if result.advice else []
-    if any(one.exercise == UNKNOWN for one in result.sets):
-        lines.append("  To name an unknown set, add --exercise NAME; to teach it, run: posecls teach NAME VIDEO")
+    lines += [f"  {printable(line)}" for line in _notes(result)]
     return "\n".join(lines + warning_lines(result.warnings))
 
 
 def _parts_table(workout: Workout) -> str:
     """Sets, holds and rests in time order, without the columns that would be empty."""
     parts = [(one.person, one.start, one.end, _set_cells(one)) for one in workout.sets]
-    parts += [(hold.person, hold.start, hold.end, {"exercise": f"{hold.pose} (hold)"}) for hold in workout.holds]
+    parts += [(hold.person, hold.start, hold.end, _hold_cells(hold)) for hold in workout.holds]
     parts += [(*rest, {"exercise": "rest"}) for rest in workout.rests()]
     rows = [
         {
@@ -43,11 +42,47 @@ def _parts_table(workout: Workout) -> str:
 
 
 def _set_cells(one: ExerciseSet) -> dict[str, str]:
-    degrees = [rep.range_degrees for rep in one.reps if rep.range_degrees is not None]
+    degrees = one.mean("range_degrees")
+    names = dict.fromkeys(fault.name for rep in one.reps for fault in rep.faults)
     return {
         "exercise": f"unknown (nearest: {one.nearest})" if one.exercise == UNKNOWN else one.exercise,
         "count": str(one.count),
-        "each": f"{mean(rep.end - rep.start for rep in one.reps):.1f} s",
-        "range": f"{one.joint} {mean(degrees):.0f}°" if degrees else "",
-        "shallow": ", ".join(f"#{number}" for number, rep in enumerate(one.reps, 1) if rep.shallow),
+        "each": tempo_text(one),
+        "range": "" if degrees is None else f"{one.joint} {degrees:.0f}°",
+        "faults": "; ".join(f"{name} {_numbers_with(one, name)}" for name in names),
     }
+
+
+def _hold_cells(hold: Hold) -> dict[str, str]:
+    faults = "; ".join(f"{fault.name} {fault.share:.0%} of the time" for fault in hold.faults)
+    return {"exercise": f"{hold.pose} (hold)", "faults": faults}
+
+
+def tempo_text(one: ExerciseSet) -> str:
+    """The mean times, such as "down 1.2 s, pause 0.5 s, up 0.9 s"."""
+    out, pause, back = (one.mean(f"{part}_seconds") or 0 for part in ("out", "turn", "back"))
+    middle = f"pause {pause:.1f} s, " * (pause >= MIN_PAUSE_SECONDS)
+    return f"{one.words[0]} {out:.1f} s, {middle}{one.words[1]} {back:.1f} s"
+
+
+def _numbers_with(one: ExerciseSet, name: str) -> str:
+    """The repetitions that have a fault, such as "#1, #3-6"."""
+    has = [any(fault.name == name for fault in rep.faults) for rep in one.reps]
+    runs = [list(run) for faulty, run in groupby(range(1, one.count + 1), lambda number: has[number - 1]) if faulty]
+    return ", ".join(f"#{run[0]}" + f"-{run[-1]}" * (len(run) > 1) for run in runs)
+
+
+def _notes(workout: Workout) -> list[str]:
+    """Each cue and each piece of advice, once."""
+    faults = [fault for one in workout.sets for rep in one.reps for fault in rep.faults]
+    faults += [fault for hold in workout.holds for fault in hold.faults]
+    notes = [f"{fault.name}: {fault.cue}" for fault in faults]
+    notes += [f"{one.exercise}: not all could be checked. {one.view_advice}" for one in workout.sets if one.view_advice]
+    notes += [
+        f"{hold.pose}: not all could be checked. For {', '.join(hold.unchecked)}, film the whole body side-on."
+        for hold in workout.holds
+        if hold.unchecked
+    ]
+    if any(one.exercise == UNKNOWN for one in workout.sets):
+        notes.append("To name an unknown set, add --exercise NAME; to teach it, run: posecls teach NAME VIDEO")
+    return list(dict.fromkeys(filter(None, [*notes, workout.advice])))

@@ -180,7 +180,8 @@ def _recount(name: str, path: Path, poses: Poses, library: Library, seen: int) -
     if counted < max(MIN_REPETITIONS, 0.8 * seen - 1):
         rival = next((f", and the rest fit {one.nearest} better" for one in sets if one.nearest != name), "")
         raise InputError(
-            f"{path}: the lesson would count only {counted} of its own {seen} repetitions{rival}, so nothing was saved. "
+            f"{path}: the lesson would count only {counted} of its own {seen} repetitions{rival}, "
+            "so nothing was saved. "
             "Film the whole body, nearer, and from where the movement shows best"
         )
     return counted

@@ -16,6 +16,7 @@ from posecls.counting.holds import find_holds
 from posecls.counting.series import Series
 from posecls.counting.sets import FoundSet, Matcher, find_sets
 from posecls.counting.upright import turned_upright
+from posecls.form.faults import check_hold
 from posecls.form.repetitions import measure_set
 
 SURELY_TURNED = 0.9  # the confidence asked of a set that is found only in turned poses
@@ -51,7 +52,9 @@ def person_workout(poses: Poses, library: Library, exercise: str | None, *, ever
 
     def holds_beside(sets: list[ExerciseSet]) -> list[Hold]:
         holds = find_holds(scored, sets, int(seen.person[0])) if scored else []
-        return [hold for hold in holds if exercise in (None, hold.pose)]
+        return [
+            check_hold(hold, seen, library.checks.get(hold.pose, ())) for hold in holds if exercise in (None, hold.pose)
+        ]
 
     holds = holds_beside([one for one in sets if one.count > 1])
     # Going into a held pose and out again is no repetition.
@@ -81,8 +84,11 @@ def sets_in(
 
 
 def measured(found: list[FoundSet], series: Series | None, poses: Poses, library: Library) -> list[ExerciseSet]:
-    joints = {name: exercise.joint for name, exercise in library.exercises.items()}
-    return [measure_set(one, series, poses, joints.get(one.name)) for one in found if series]
+    return [
+        measure_set(one, series, poses, library.exercises.get(one.name), library.checks.get(one.name, ()))
+        for one in found
+        if series
+    ]
 
 
 def _sureness(sets: list[FoundSet]) -> float:

@@ -66,7 +66,7 @@ class Example:
         return ~((bounds[:, 0] - 0.2 <= turn) & (turn <= bounds[:, 1] + 0.2)).any(axis=1) & bool(len(bounds))
 
     def targets(self) -> tuple[np.ndarray, np.ndarray]:
-        """1 for a repetition, and a weight, which is 0 for a swing that is another fair reading of the same movement."""
+        """1 for a repetition, and a weight, which is 0 for another fair reading of the same movement."""
         rows, middle = self.swings.rows, self.swings.middle
         length = rows[:, END] - rows[:, START]
         fair = np.zeros(len(rows), bool)

@@ -1,4 +1,4 @@
-"""Generated scenes of what the clips hold too little of: aimless movement, bending for a weight, slow and uneven sets."""
+"""Generated scenes of what the clips lack: aimless movement, bending for a weight, slow and uneven sets."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +11,7 @@ from posecls.figure.sample_sets import built_in_poses
 from scorer_fitting.augmentation import with_repetitions
 from scorer_fitting.examples import Example
 
-SCENES = 240
+SCENES = 440
 LIFTS = ("curl", "squat", "shoulder_press", "lateral_raise", "lunge", "upright_row", "front_raise", "pullup", "pushup")
 AIMLESS = {"upper_arm": (0, 130), "forearm": (30, 175), "forearm_out": (-70, 90), "thigh": (0, 40), "shin": (-30, 10)}
 AIMLESS |= {"twist": (-45, 45), "side_bend": (-20, 20)}
@@ -55,11 +55,11 @@ def _lifting(rng: np.random.Generator, name: str) -> tuple[Motion, list[tuple[fl
     )
 
     def bend() -> None:
-        thigh = rng.uniform(5, 55)
+        thigh = rng.uniform(0, 60)
         legs = {
             f"{side}_thigh{part}": angle for side in ("left", "right") for part, angle in (("", thigh), ("_out", 0))
         }
-        motion.move(STANDING, 1).move(STANDING | legs | {"trunk": rng.uniform(60, 100)}, rng.uniform(0.7, 1.6))
+        motion.move(STANDING, 1).move(STANDING | legs | {"trunk": rng.uniform(55, 100)}, rng.uniform(0.7, 1.6))
         motion.wait(rng.uniform(0.01, 1)).move(STANDING, rng.uniform(0.7, 1.4))
 
     if standing and rng.random() < 0.6:

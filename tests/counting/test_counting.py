@@ -294,7 +294,8 @@ def test_each_side_is_a_repetition(name, seconds):
 
 def test_what_repeats_and_is_not_in_the_library_is_unknown():
     reach = STANDING | {
-        "trunk": 70, "twist": 80,
+        "trunk": 70,
+        "twist": 80,
         "left_thigh": 120,
         "left_thigh_out": 0,
         "left_shin": -60,

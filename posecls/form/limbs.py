@@ -1,0 +1,88 @@
+"""The body in the picture during one repetition or hold, and how far its limbs point at the camera.
+
+BlazePose's depth is too poor for angles. But a bone keeps its length, so where it looks short it is tilted.
+"""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from posecls.core.poses import Array
+from posecls.core.skeleton import ANGLES, both
+from posecls.figure.body import LENGTHS
+
+BONES = {
+    ("shoulder", "elbow"): LENGTHS["upper_arm"],
+    ("elbow", "wrist"): LENGTHS["forearm"],
+    ("shoulder", "hip"): 1.0,
+    ("hip", "knee"): LENGTHS["thigh"],
+    ("knee", "ankle"): LENGTHS["shin"],
+}
+MIN_VISIBILITY = 0.35
+MAX_DOUBT_DEGREES = 20  # by which an angle may change if its bones are a tenth longer or shorter than we take them
+MIN_USUAL_LENGTH = 0.85  # of the usual one for this body; a bone that never looks longer is tilted all through
+# Shares of a bone's length. Landmarks slide along a bending limb, so a little shortening is no sign of a tilt,
+TILTED_TO_LEVEL = (0.55, 0.8)
+# unless the bone gets so short at some moment that it must be moving towards the camera.
+ENDWISE_TO_ACROSS = (0.5, 0.7)
+
+
+class Limbs:
+    """points: (n, 33, 2) in pixels. visibility: (n, 33). Results have a last axis for the left and the right side."""
+
+    def __init__(self, points: Array, visibility: Array) -> None:
+        self.points = points
+        self.visibility = np.nan_to_num(visibility)
+
+    def at(self, part: str) -> Array:
+        """(n, 2, 2): that joint on each side."""
+        return self.points[:, both(part)]
+
+    def clarity(self, *parts: str) -> Array:
+        """(2,) how well each side's least visible one of these joints shows."""
+        return np.min([self.visibility[:, both(part)].mean(axis=0) for part in parts], axis=0)
+
+    def where_seen(self, values: Array, *parts: str) -> Array:
+        """NaN on a side whose joints are guessed: hidden, or far less visible than the other side's."""
+        clarity = self.clarity(*parts)
+        return np.where(clarity >= max(MIN_VISIBILITY, 0.7 * clarity.max()), values, np.nan)
+
+    @cached_property
+    def _longest(self) -> dict[tuple[str, str], Array]:
+        """Each bone at its longest, but for a few rows that may be noise."""
+        lengths = np.array([np.linalg.norm(self.at(b) - self.at(a), axis=2) for a, b in BONES])
+        return dict(zip(BONES, np.sort(lengths, axis=1)[:, (len(self.points) - 1) * 11 // 12], strict=True))
+
+    @cached_property
+    def torso(self) -> float:
+        """In pixels, going by the bones that look longest."""
+        ratios = np.concatenate([self._longest[bone] / usual for bone, usual in BONES.items()])
+        return float(np.sort(np.nan_to_num(ratios))[-4]) + 1e-6
+
+    def length(self, first: str, second: str) -> Array:
+        """(2,) a bone's true length in pixels. One that never shows at full length is taken from the others."""
+        bone = next(bone for bone in BONES if set(bone) == {first, second})
+        return np.fmax(self._longest[bone], MIN_USUAL_LENGTH * BONES[bone] * self.torso)
+
+    def angles(self, joint: str) -> Array:
+        """(n, 2) inner angles in degrees; NaN where the view leaves them in doubt."""
+        first, vertex, last = ANGLES[joint]
+        bones = [(self.at(end) - self.at(vertex), self.length(vertex, end)) for end in (first, last)]
+
+        def angle(stretch: float) -> Array:
+            # A joint that bends towards or away from the camera has both of its bones on one side of it.
+            a, b = (np.dstack([bone, _depth(bone, length * stretch)]) for bone, length in bones)
+            return np.degrees(np.arctan2(np.linalg.norm(np.cross(a, b), axis=2), (a * b).sum(axis=2)))
+
+        sure = np.abs(angle(1.1) - angle(0.9)) <= MAX_DOUBT_DEGREES
+        return self.where_seen(np.where(sure, angle(1), np.nan), first, vertex, last)
+
+
+def _depth(bone: Array, length: Array) -> Array:
+    """How far a bone reaches along the line of sight."""
+    share = np.linalg.norm(bone, axis=2) / length
+    shortest = np.sort(share, axis=0)[2]
+    trust = np.maximum(np.interp(share, TILTED_TO_LEVEL, (1, 0)), np.interp(shortest, ENDWISE_TO_ACROSS, (1, 0)))
+    return length * np.sqrt(np.maximum(1 - share**2, 0)) * trust

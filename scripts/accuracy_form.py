@@ -1,0 +1,142 @@
+"""Angles, tempo and faults against their labels."""
+
+import csv
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from labelled import projected
+
+import posecls
+from posecls.core.skeleton import ANGLES, both
+from posecls.estimation.reader import PoseReader
+from posecls.estimation.sampling import step_for, thin
+from posecls.estimation.tracker import Tracker
+from posecls.media.picture import RgbPicture
+from posecls.media.video import Video
+
+Rows = Iterator[tuple[str, dict[str, float]]]
+# UI-PRMD's movements that are ours, and the joint that each works.
+CAPTURED = {
+    "deep_squat": "squat",
+    "inline_lunge": "lunge",
+    "shoulder_abduction": "lateral_raise",
+    "shoulder_scaption": "front_raise",
+}
+
+
+def _table(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+@cache
+def workout_of(path: Path, *, every_frame: bool = False) -> posecls.Workout:
+    return posecls.count(PoseReader(every_frame).read(path)[1], samples="exercises")
+
+
+def rep_at(workout: posecls.Workout, time: float) -> posecls.Rep | None:
+    return next((rep for one in workout.sets for rep in one.reps if rep.start <= time <= rep.end), None)
+
+
+def repetitions(data: Path) -> Rows:
+    errors, nulls, timed = [], 0, []
+    for row in _table(data / "form" / "reps.csv"):
+        leaves, arrives, departs, back = (float(row[key]) for key in ("leaves", "arrives", "departs", "back"))
+        rep = rep_at(workout_of(data / "form" / row["file"]), arrives)
+        timed += (
+            [abs(rep.out_seconds - (arrives - leaves)), abs(rep.back_seconds - (back - departs))]
+            if rep
+            else [np.inf] * 2
+        )
+        if row["start_degrees"] and rep and rep.range_degrees is not None:
+            errors.append(abs(rep.range_degrees - abs(float(row["turn_degrees"]) - float(row["start_degrees"]))))
+        else:
+            nulls += bool(row["start_degrees"])
+    yield (
+        "range against labels",
+        {"error": np.median(errors), "within_15": np.mean(np.array(errors) <= 15), "null": nulls},
+    )
+    yield "moving times against labels", {"within_0.25_s": np.mean(np.array(timed) <= 0.25)}
+
+
+def faults(data: Path) -> Rows:
+    found, alarms = [], []
+    for row in _table(data / "form" / "labels.csv"):
+        workout = workout_of(data / "form" / row["file"])
+        given = {
+            fault.name
+            for part in (*(rep for one in workout.sets for rep in one.reps), *workout.holds)
+            for fault in part.faults
+        }
+        if row["faults"] == "none":
+            alarms.append(bool(given))
+        else:
+            found.append(bool(given & set(row["faults"].split())))
+    yield "faults", {"faulty": len(found), "found": np.mean(found), "good": len(alarms), "false": np.mean(alarms)}
+
+
+def _mirrored(path: Path) -> posecls.Workout:
+    tracker = Tracker()
+    with Video.open(path) as video:
+        frames = thin(video.frames(), lambda: step_for(tracker.speed))
+        flipped = (
+            frame._replace(picture=RgbPicture(frame.picture.resized(frame.picture.size)[:, ::-1].copy()))
+            for frame in frames
+        )
+        return posecls.count(
+            posecls.Poses.concatenate([rows for frame in flipped for rows in tracker.follow([frame])]),
+            samples="exercises",
+        )
+
+
+def steadiness(data: Path) -> Rows:
+    """On the clips whose repetitions are labelled."""
+    paths = sorted({data / "form" / row["file"] for row in _table(data / "form" / "reps.csv")})
+    for name, count in (("mirror image", _mirrored), ("every frame", lambda path: workout_of(path, every_frame=True))):
+        apart = []
+        for path in paths:
+            other = count(path)
+            for rep in (rep for one in workout_of(path).sets for rep in one.reps if rep.range_degrees is not None):
+                if (twin := rep_at(other, rep.turn)) and twin.range_degrees is not None:
+                    apart.append(abs(twin.range_degrees - rep.range_degrees))
+        yield f"range against {name}", {"repetitions": len(apart), "within_8": np.mean(np.array(apart) <= 8)}
+
+
+def captured(data: Path) -> Rows:
+    """True 3-D motion, seen in 2-D from four sides with noise."""
+    results: dict[int, list[float]] = {around: [] for around in (0, 30, 60, 90)}
+    knees_in = []
+    for row in (row for row in _table(data / "ui_prmd" / "labels.csv") if row["exercise"] in CAPTURED):
+        joints, fps = np.load(data / "ui_prmd" / row["file"]).astype(float), float(row["fps"])
+        for around, errors in results.items():
+            poses = projected(joints, fps, around)
+            flat = replace(poses, points=poses.points * np.float32([1, 1, np.nan]))
+            for one in posecls.count(flat, samples="exercises", exercise=CAPTURED[row["exercise"]]).sets:
+                first, vertex, last = (joints[:, both(part)] for part in ANGLES[one.joint])
+                a, b = first - vertex, last - vertex
+                true = np.degrees(np.arctan2(np.linalg.norm(np.cross(a, b), axis=2), (a * b).sum(axis=2)))
+                for rep in one.reps:
+                    angles = true[round(rep.start * fps) : round(rep.end * fps) + 1]
+                    moved = np.abs(angles - (angles[0] + angles[-1]) / 2).max(axis=0)
+                    # Whichever side was measured, or both.
+                    errors.append(
+                        np.nan
+                        if rep.range_degrees is None
+                        else np.abs(np.append(moved, moved.mean()) - rep.range_degrees).min()
+                    )
+                if row["form"] == "correct" and one.joint == "knee" and "knees_in" not in one.unchecked:
+                    knees_in += [any(fault.name == "knees_in" for fault in rep.faults) for rep in one.reps]
+    views = {f"from {around}°": errors for around, errors in results.items()}
+    for name, errors in (views | {"from all four": np.concatenate(list(views.values()))}).items():
+        given = np.array(errors)[np.isfinite(errors)]
+        yield (
+            f"ui_prmd ranges {name}",
+            {"repetitions": len(errors), "given": len(given) / len(errors), "within_12": np.mean(given <= 12)},
+        )
+    yield "ui_prmd knees_in in correct repetitions", {"repetitions": len(knees_in), "false": np.mean(knees_in)}
+
+
+PARTS = {"angles": repetitions, "faults": faults, "steadiness": steadiness, "captured": captured}
