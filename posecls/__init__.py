@@ -24,6 +24,9 @@ if TYPE_CHECKING:  # "x as x" tells type checkers that the name is public
     from posecls.counting.phase import phase as phase
     from posecls.counting.smoothing import Smoother as Smoother
     from posecls.figure.sample_sets import load_samples as load_samples
+    from posecls.log.entries import Entry as Entry
+    from posecls.log.exports import export_log as export_log
+    from posecls.log.store import Log as Log
     from posecls.reports.outputs import show as show, show_measures as show_measures
     from posecls.training.bootstrapping import Bootstrap as Bootstrap, bootstrap as bootstrap
     from posecls.training.evaluation import Evaluation as Evaluation, evaluate as evaluate
@@ -37,6 +40,7 @@ if TYPE_CHECKING:  # "x as x" tells type checkers that the name is public
         learn_gestures as learn_gestures,
     )
     from posecls.workflows.live import LiveCounter as LiveCounter, RepEvent as RepEvent, count_stream as count_stream
+    from posecls.workflows.live_state import LiveState as LiveState
     from posecls.workflows.measure import measure as measure
 
 # Loaded on first use, since scikit-learn alone takes longer to import than a short clip does to count.
@@ -51,6 +55,9 @@ _MODULES = {
     "counting.phase": ("phase",),
     "counting.smoothing": ("Smoother",),
     "figure.sample_sets": ("load_samples",),
+    "log.entries": ("Entry",),
+    "log.exports": ("export_log",),
+    "log.store": ("Log",),
     "reports.outputs": ("show", "show_measures"),
     "training.bootstrapping": ("Bootstrap", "bootstrap"),
     "training.evaluation": ("Evaluation", "evaluate"),
@@ -59,6 +66,7 @@ _MODULES = {
     "workflows.classify": ("classify", "count", "label", "landmarks"),
     "workflows.gestures": ("GestureLabel", "LearntGestures", "label_gesture", "learn_gestures"),
     "workflows.live": ("LiveCounter", "RepEvent", "count_stream"),
+    "workflows.live_state": ("LiveState",),
     "workflows.measure": ("measure",),
 }
 __all__ = sorted(name for names in _MODULES.values() for name in names)

@@ -7,14 +7,17 @@ import argparse
 import cProfile
 import os
 import pstats
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
+import benchmark_app
 import numpy as np
 from benchmark_inputs import Encoding, link_clips, make_photos, make_video, repeat_video
 from cut_gestures import cut_gestures
@@ -66,7 +69,10 @@ class Bench:
             if not keep_cache:
                 shutil.rmtree(self.out, ignore_errors=True)
                 self.out.mkdir()
-            environment = ENVIRONMENT | {"POSECLS_CACHE_DIR": str(self.out / "cache")}
+            environment = ENVIRONMENT | {
+                "POSECLS_CACHE_DIR": str(self.out / "cache"),
+                "POSECLS_DATA_DIR": str(self.out),
+            }
             done = subprocess.run(
                 [sys.executable, "-c", LAUNCHER, *map(str, command)],
                 cwd=self.out,
@@ -172,6 +178,12 @@ def features(bench: Bench) -> None:
             f"show(classify({str(video)!r}), video='o.mp4')",
         ),
         (
+            "--report, a minute of 1080p30",
+            ["classify", video, "--report", "o.html"],
+            f"show(classify({str(video)!r}), report='o.html')",
+        ),
+        ("--log, 12 s", ["classify", short, "--log"], f"Log().keep(classify({str(short)!r}))"),
+        (
             "--report and --plot, 12 s",
             ["classify", short, "--report", "o.html", "--plot", "o.png"],
             f"show(classify({str(short)!r}), report='o.html', plot='o.png')",
@@ -202,6 +214,42 @@ def features(bench: Bench) -> None:
     print(f"classify again, from the cache, 1080p30: {again.seconds:.2f} s")
 
 
+def live(bench: Bench) -> None:
+    """A live update and a whole count, as the library grows by copies of its files with their angles changed."""
+    poses, rng = posecls.landmarks(bench.clip("squat_02"), every_frame=False), np.random.default_rng(0)
+    files = sorted((Path(__file__).parents[1] / "datasets" / "exercises").glob("*.toml"))
+    files = [file for file in files if "[up]" in file.read_text("utf-8")]
+    for extra in (0, 50, 200 - len(files)):
+        folder = bench.work / f"library{extra}"
+        folder.mkdir(exist_ok=True)
+        for number, file in zip(range(extra), cycle(files)):
+            text = re.sub(r"(?m)^also.*$", "", file.read_text("utf-8"))
+            text = re.sub(r"(?m)^trunk = .*$", lambda _: f"trunk = {rng.integers(-90, 90)}", text)
+            (folder / f"other_{number}.toml").write_text(text, "utf-8")
+        samples = ["exercises", *[folder] * bool(extra)]
+        counter, times = posecls.LiveCounter(samples), []
+        for frame in np.unique(poses.frame):
+            began = time.perf_counter()
+            counter.update(poses[poses.frame == frame])
+            times.append(1000 * (time.perf_counter() - began))
+        options = [part for source in samples for part in ("--samples", source)]
+        run = bench.run(POSECLS, "classify", bench.clip("squat_18"), *options)
+        print(
+            f"{len(files) + extra} exercises: a live update {np.median(times):.1f} ms, "
+            f"95th percentile {np.percentile(times, 95):.1f} ms; classify 12 s {run.seconds:.2f} s"
+        )
+
+
+def app(bench: Bench) -> None:
+    folder = bench.work / "log"
+    benchmark_app.fill_log(folder, bench.clip("squat_18"))
+    with benchmark_app.running_app(POSECLS, folder) as address:
+        benchmark_app.time_views(address)
+        for video in (bench.clip("squat_18"), bench.minute("1080p30"), bench.minute("1080p30_hevc")):
+            benchmark_app.time_upload(address, video)
+        benchmark_app.time_live(address, benchmark_app.as_camera(bench.minute("540p30"), bench.work / "camera.y4m"))
+
+
 def long_videos(bench: Bench) -> None:
     videos = {
         f"{times} minutes of 540p30": repeat_video(bench.work / f"{times}min.mp4", bench.minute("540p30"), times)
@@ -225,7 +273,9 @@ def batch(bench: Bench) -> None:
         print(f"{count} clips of 4 s: {run.seconds:.1f} s, {cores:.2f} cores, largest process {run.megabytes:.0f} MB")
 
 
-PARTS = {part.__name__: part for part in (classify, every_frame, photos, neighbours, features, long_videos, batch)}
+PARTS = {
+    part.__name__: part for part in (classify, every_frame, photos, neighbours, features, live, app, long_videos, batch)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)

@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from posecls.cli.app import app
 from posecls.cli.bootstrap import bootstrap
 from posecls.cli.classify import classify
 from posecls.cli.console import fail, in_options, say
@@ -19,6 +20,7 @@ from posecls.cli.export import export
 from posecls.cli.gestures import gestures
 from posecls.cli.landmarks import landmarks
 from posecls.cli.library import library
+from posecls.cli.log import log
 from posecls.cli.measure import measure
 from posecls.cli.teach import teach
 from posecls.core.errors import InputError, InputWarning, UnknownExerciseError, as_input_error
@@ -43,7 +45,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[demo, classify, landmarks, bootstrap, teach, evaluate, export, library, measure, gestures],
+    commands=[demo, app, classify, log, landmarks, bootstrap, teach, evaluate, export, library, measure, gestures],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="posecls")

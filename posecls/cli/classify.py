@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 from typing import Any
 
@@ -5,6 +6,7 @@ import click
 
 from posecls.cli import options
 from posecls.cli.console import print_outcome, say
+from posecls.cli.keeping import keeper
 from posecls.cli.live import watch
 
 
@@ -22,8 +24,16 @@ from posecls.cli.live import watch
 @click.option("--video", type=options.VIDEO, metavar="OUT.mp4", help="Write the clip with its skeleton and count.")
 @click.option("--plot", type=options.PICTURE, metavar="OUT.png", help="Plot the scores over time.")
 @click.option(
-    "--report", type=options.PAGE, metavar="OUT.html", help="Write a page with the video and every repetition."
+    "--report",
+    type=options.PAGE_OR_FOLDER,
+    metavar="OUT.html|FOLDER",
+    help="Write a page with the video and every repetition; into a folder, a page for each input and an index.",
 )
+@click.option(
+    "--report-video/--no-report-video", default=True, help="Put the video and its sound in the page.  [default: on]"
+)
+@click.option("--log", is_flag=True, help="Keep the result in the workout log.")
+@click.option("--athlete", metavar="NAME", help="Whose workout it is, for --log.  [default: me]")
 @click.option("--reps", type=options.TABLE, metavar="FILE.csv", help="Write a row per repetition.")
 @click.option("--frames", type=options.TABLE, metavar="FILE.csv", help="Write every frame's label and scores.")
 @options.summary
@@ -40,6 +50,9 @@ def classify(
     video: Path | None,
     plot: Path | None,
     report: Path | None,
+    report_video: bool,
+    log: bool,
+    athlete: str | None,
     reps: Path | None,
     frames: Path | None,
     summary: Path | None,
@@ -57,17 +70,23 @@ def classify(
     from posecls.estimation.reader import PoseReader
     from posecls.figure.sample_sets import USER_FOLDER, is_built_in, resolve_sources, sample_files
     from posecls.io.inputs import expand, is_live
+    from posecls.io.output_names import OutputNames
     from posecls.io.outputs import Output, check_outputs, kind_written
     from posecls.reports.outputs import workout_outputs
     from posecls.reports.result_tables import ResultTables
     from posecls.reports.workout_text import describe_result
 
     names = expand(inputs)
-    shown: dict[str, Any] = {"video": video, "plot": plot, "report": report, "frames": frames}
     live = any(map(is_live, names))
+    pages = None
+    if report and not live and (report.is_dir() or report.suffix.lower() not in (".html", ".htm")):
+        pages, report = OutputNames.for_inputs(report, [Path(os.path.abspath(name)) for name in names], ".html"), None
+    shown: dict[str, Any] = {"video": video, "plot": plot, "report": report, "frames": frames}
+    if (athlete and not log) or (log and person == "all"):
+        raise click.UsageError("--athlete goes with --log, which keeps one person at a time: choose with --person N.")
     if (any(shown.values()) or live) and (len(names) > 1 or scheduler):
         raise click.UsageError(
-            "A camera, --video, --plot, --report and --frames each take a single input, on this machine."
+            "A camera, --video, --plot, --report OUT.html and --frames each take a single input, on this machine."
         )
     if live and video:
         raise click.UsageError("--video needs a video file: a camera's frames are not kept.")
@@ -76,18 +95,24 @@ def classify(
         file for source in sources for file in sample_files(source) if kind_written(file) in (None, Output.SAMPLES)
     ]
     outputs = [*workout_outputs(**shown), (reps, Output.REPS), (summary, Output.WORKOUT_SUMMARY)]
+    index = pages.target / "index.html" if pages else None
+    outputs.append((index, Output.PAGE_INDEX))
     check_outputs(outputs, [*names, *sample_inputs], force=force)
     if not samples and exercise != "any":
         say(f"Using the built-in exercises{f' and ./{USER_FOLDER}' if USER_FOLDER in sources else ''}.")
+    showing = any(shown.values()) or pages
+    shown |= {"force": force, "report_video": report_video}
+    keep = keeper(athlete, person) if log else None
     reader = PoseReader(every_frame or bool(frames), **reading)
-    task = ClassifyTask(reader, person, sources, exercise, shown | {"force": force} if any(shown.values()) else {})
+    task = ClassifyTask(reader, person, sources, exercise, shown if showing else {}, pages)
     if samples or exercise or len(sources) > 1:
         task.check()
     tables = ResultTables(keep_reps=bool(reps))
     for outcome in [watch(names[0], task, as_json=as_json)] if live else outcomes(task, names, scheduler):
+        outcome = keep(outcome) if keep else outcome
         print_outcome(outcome, describe_result, as_json=as_json)
-        tables.add(outcome)
-    tables.write(summary, reps)
+        tables.add(outcome, task.output_of(outcome.input, pages) if pages else None)
+    tables.write(summary, reps, index)
     if len(names) > 1 and not as_json:
         click.echo(tables.describe())
     click.get_current_context().exit(int(tables.failures > 0))

@@ -55,6 +55,7 @@ class FileName(click.ParamType):
 
 PICTURE = FileName(".png", ".jpg", ".jpeg")
 PAGE = FileName(".html", ".htm")
+PAGE_OR_FOLDER = FileName(".html", ".htm", "")
 VIDEO = FileName(".mp4", ".m4v")
 TABLE = FileName(".csv")
 TABLE_OR_FOLDER = FileName(".csv", "")

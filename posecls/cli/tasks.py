@@ -61,6 +61,7 @@ class ClassifyTask(InputTask):
     samples: tuple[PathLike, ...]
     exercise: str | None
     shown: dict[str, Any] = field(default_factory=dict, compare=False)
+    pages: OutputNames | None = None
     run: bytes = field(default_factory=lambda: os.urandom(8))
 
     def check(self) -> None:
@@ -75,9 +76,12 @@ class ClassifyTask(InputTask):
     def finish(self, name: str, found: Any, progress: Progress | None = None) -> Outcome[Workout | PhotoLabel]:
         """Write the outputs, and drop the per-frame scores, which a batch would otherwise hold for every input."""
         brief = replace(found, input=name, **({"frames": ()} if isinstance(found, Workout) else {}))
-        if not self.shown:
+        if not self.shown or (self.pages and not isinstance(found, Workout)):
             return Outcome(name, brief)
-        return _after_writing(name, brief, lambda: show(found, **self.shown, jobs=self.reader.jobs, progress=progress))
+        shown: dict[str, Any] = self.shown | (
+            {"report": self.locate(self.output_of(name, self.pages))} if self.pages else {}
+        )
+        return _after_writing(name, brief, lambda: show(found, **shown, jobs=self.reader.jobs, progress=progress))
 
 
 @lru_cache(maxsize=1)

@@ -40,7 +40,7 @@ def _chin_below_hands(limbs: Limbs) -> Array:
 
 
 def _hip_sag(limbs: Limbs) -> Array:
-    """Degrees by which the body bends down at the hips, between the shoulders and the feet, or the knees if kneeling."""
+    """Degrees by which the body bends down at the hips, between shoulders and feet, or knees if kneeling."""
     shoulder, hip, knee, ankle = (limbs.at(part).mean(axis=1) for part in ("shoulder", "hip", "knee", "ankle"))
     kneeling = np.median(ankle[:, 1] - knee[:, 1]) < -0.15 * limbs.torso or limbs.clarity("ankle").max() < 0.35
     base = knee if kneeling else ankle

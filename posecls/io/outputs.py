@@ -44,6 +44,10 @@ class Output(StrEnum):
     DEEPLABCUT = "DeepLabCut table"
     GESTURES = "file of gestures"
     SAMPLES = "sample file"
+    PAGE_INDEX = "list of pages"
+    LOGGED_SETS = "table of sets"
+    STRONG = "table for Strong"
+    FIT = "strength activity"
 
 
 _FIRST_LINES = {
@@ -54,6 +58,8 @@ _FIRST_LINES = {
     Output.LANDMARK_SUMMARY: r"input,output,frames,with_pose,people,cut_off,error\n",
     Output.MEASURE_SUMMARY: r"input,seconds,(error\n|(error,)?person,gesticulation,posture,)",
     Output.LANDMARKS: rf"frame,time,person,width,height,{','.join(JOINT_COLUMNS)}\n",
+    Output.LOGGED_SETS: r"workout,athlete,date,input,set,exercise,start,seconds,count,",
+    Output.STRONG: r'"Workout #";.*\n"1";"[^"]*";"posecls workout";',
     Output.DEEPLABCUT: r"scorer,posecls,",
     Output.GESTURES: r'\{"format": "posecls gestures"',
 }

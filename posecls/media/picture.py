@@ -81,6 +81,10 @@ class VideoPicture:
         self._orientation = orientation
         self._pixel_aspect = pixel_aspect
 
+    def with_frame(self, frame: av.VideoFrame) -> VideoPicture:
+        """Another frame of the same video."""
+        return VideoPicture(frame, self._orientation, self._pixel_aspect, self.size)
+
     @cached_property
     def _planar(self) -> av.VideoFrame:
         return self._frame if self._frame.format.name in _PLANAR_BITS else self._frame.reformat(format="yuv444p")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from time import monotonic, sleep
 from typing import NamedTuple, Self
@@ -28,6 +28,7 @@ DECODER_THREADS = 8  # more than two cores need: a skipped frame takes up a thre
 DECODER_PIXELS = 26_000_000  # each thread holds a frame of its own: three of 4K
 TIMEOUT_SECONDS = 10.0  # a camera or stream that is silent this long has stopped
 POLL_SECONDS = 0.005
+SEEK_SECONDS = 1.0  # phones write a keyframe about this often, so a shorter way is quicker to decode through
 
 
 class Frame(NamedTuple):
@@ -80,6 +81,11 @@ class Video:
         return self._clock.origin
 
     @property
+    def transfer(self) -> int:
+        """FFmpeg's number for its transfer function, which tells HDR."""
+        return self.stream.codec_context.color_trc
+
+    @property
     def damaged(self) -> tuple[Span, ...]:
         """Where frames are missing or garbled, short of the very end, which `cut_off` tells of."""
         return tuple(span for span in self._damage.spans if span[0] < self.seconds - CUT_OFF_SECONDS)
@@ -111,6 +117,25 @@ class Video:
             self._damage.spans
         )
         self.cut_off |= isinstance(self.name, Path) and self._damage.ends_in_mid_packet(self.name)
+
+    def pictures_at(self, times: Iterable[float]) -> Iterator[Picture]:
+        """The frame that shows at each of these rising `times`, or the last one. In place of `frames`."""
+        frames = self.frames()
+        shown = next(frames)
+        seekable = self.container.format.name.startswith(("mov", "matroska")) and self.stream.time_base
+        for time in times:
+            if seekable and time - shown.time > SEEK_SECONDS:
+                frames = self._frames_near(time, shown)
+            while shown.time < time - 0.5 / self.fps and (following := next(frames, None)):
+                shown = following
+            yield shown.picture
+
+    def _frames_near(self, time: float, like: Frame) -> Iterator[Frame]:
+        """From the keyframe before `time` on."""
+        assert isinstance(like.picture, VideoPicture) and self.stream.time_base
+        self.container.seek(int((time + self.first_time) / self.stream.time_base), stream=self.stream)
+        for frame in self._decode(skim=False):
+            yield Frame(0, (self._in_seconds(frame.pts) or 0) - self.first_time, like.picture.with_frame(frame))
 
     def _in_seconds(self, stamp: int | None) -> float | None:
         """By the stream's time base: before PyAV 18.1.1, the frames that a flush yields have none of their own."""

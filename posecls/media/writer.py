@@ -14,9 +14,12 @@ from av.container import OutputContainer
 from posecls.core.marks import mark_of
 from posecls.core.poses import Array
 from posecls.media.sound import has_sound, sound_frames
+from posecls.media.tone_mapping import HLG, PQ
+from posecls.media.video import Video
 
 TIME_BASE = Fraction(1, 90_000)  # divides every common frame rate
-ENCODER_OPTIONS = {"preset": "superfast", "crf": "23"}
+# The quickest preset takes half the time of the next. Deblocking keeps its picture smooth.
+ENCODER_OPTIONS = {"preset": "ultrafast", "crf": "25", "x264-params": "deblock=0,0:keyint=60"}
 SOUND_RATE = 48_000
 SOUND_OPTIONS = {"aac_coder": "fast"}  # FFmpeg 9's default coder can loop for ever on a pure tone
 _BT601, _LIMITED_RANGE = 6, 1  # FFmpeg's numbers for what OpenCV's conversion yields
@@ -76,3 +79,27 @@ def _sound_packets(output: OutputContainer, source: Path, first_time: float) -> 
     for frame in sound_frames(source, first_time, SOUND_RATE, "stereo"):
         yield from stream.encode(frame)
     yield from stream.encode(None)
+
+
+def copy_if_playable(source: Path, target: Path) -> bool:
+    """Copy the pictures and sound as they are, without tags such as the place, if every browser plays them so."""
+    with Video.open(source) as video:
+        tracks = [video.stream, *video.container.streams.audio[:1]]
+        formats = [track.codec_context and track.codec_context.name for track in tracks]
+        plain = video.stream.codec_context.pix_fmt in ("yuv420p", "yuvj420p") and video.transfer not in (PQ, HLG)
+        if not plain or formats not in (["h264"], ["h264", "aac"]) or not video.container.format.name.startswith("mov"):
+            return False
+        next(video.frames())
+        video.container.seek(0)
+        with _as_os_error(), av.open(f"file:{target}", "w", "mp4", options={"movflags": "faststart"}) as output:
+            copies = {track.index: output.add_stream_from_template(track) for track in tracks}
+            try:
+                for packet in video.container.demux(tracks):
+                    if packet.pts is not None and packet.dts is not None:
+                        shift = round(video.first_time / (packet.time_base or 1))
+                        packet.pts, packet.dts = packet.pts - shift, packet.dts - shift
+                        packet.stream = copies[packet.stream_index]
+                        output.mux(packet)
+            except av.FFmpegError:
+                return False  # a damaged file, which decoding gets past
+    return True

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,7 +17,6 @@ from posecls.io.tables import write_rows
 
 if TYPE_CHECKING:
     from posecls.core.measures import Measures
-    from posecls.reports.rendering import Painter
 
 
 def show(
@@ -29,6 +26,7 @@ def show(
     plot: PathLike | None = None,
     report: PathLike | None = None,
     frames: PathLike | None = None,
+    report_video: bool = True,
     jobs: int | None = None,
     force: bool = False,
     progress: Progress | None = None,
@@ -41,6 +39,7 @@ def show(
         plot: A PNG or JPEG of the scores over time.
         report: An HTML page with the video and every repetition.
         frames: A CSV of each frame's label and scores.
+        report_video: False leaves the video and its sound out of the page. The stills stay.
         jobs: The most cores to use; by default all.
         force: Replace files even if posecls did not write them.
         progress: Called with the seconds of video done, and the seconds in all.
@@ -60,13 +59,13 @@ def show(
             from posecls.reports.plots import plot_workout
 
             plot_workout(plot, workout)
-        if video or report:
+        if video:
             from posecls.reports.overlay import Overlay
-            from posecls.reports.page import write_workout_page
+            from posecls.reports.rendering import FULL_SIDE, render
 
-            with _rendered(workout, Overlay(workout).draw, video, report, jobs, progress) as embedded:
-                if report:
-                    write_workout_page(report, workout, embedded)
+            render(source, Path(video), FULL_SIDE, Overlay(workout).draw, usable_cores(jobs), progress)
+        if report:
+            _write_review(report, workout, usable_cores(jobs), progress, with_video=report_video)
 
 
 def show_measures(
@@ -102,9 +101,15 @@ def show_measures(
         if report:
             from posecls.reports.measure_plots import write_measures_page
             from posecls.reports.overlay import skeletons_only
+            from posecls.reports.rendering import page_side, render
 
-            paint = skeletons_only([one.poses for one in measures.people])
-            with _rendered(measures, paint, None, report, jobs, progress) as embedded:
+            with tempfile.TemporaryDirectory() as scratch:
+                if embedded := Path(scratch, "page.mp4") if _is_video(measures.input) else None:
+                    paint, side = (
+                        skeletons_only([one.poses for one in measures.people]),
+                        page_side(measures.seconds or 0),
+                    )
+                    render(Path(measures.input), embedded, side, paint, usable_cores(jobs), progress)
                 write_measures_page(report, measures, embedded)
 
 
@@ -124,23 +129,13 @@ def _is_video(name: str) -> bool:
     return Path(name).is_file() and kind_of(Path(name)) == "video"
 
 
-@contextmanager
-def _rendered(
-    result: Workout | Measures,
-    paint: Painter,
-    video: PathLike | None,
-    report: PathLike | None,
-    jobs: int | None,
-    progress: Progress | None,
-) -> Iterator[Path | None]:
-    """Write `video`, and yield a smaller copy for the report to embed, if there are both a report and pictures."""
-    from posecls.reports.page import video_side
-    from posecls.reports.rendering import FULL_SIDE, render
+def _write_review(path: PathLike, workout: Workout, cores: int, progress: Progress | None, *, with_video: bool) -> None:
+    from posecls.reports.page import MAX_VIDEO_BYTES, write_workout_page
+    from posecls.reports.rendering import make_playable
+    from posecls.reports.stills import Stills, take_stills
 
+    source, filmed = Path(workout.input), _is_video(workout.input)
     with tempfile.TemporaryDirectory() as scratch:
-        embedded = Path(scratch, "page.mp4") if report and _is_video(result.input) else None
-        sides = {Path(video): FULL_SIDE} if video else {}
-        sides |= {embedded: video_side(result.seconds or 0)} if embedded else {}
-        if sides:
-            render(Path(result.input), sides, paint, usable_cores(jobs), progress)
-        yield embedded
+        if embedded := Path(scratch, "page.mp4") if filmed and with_video else None:
+            make_playable(source, embedded, workout.seconds, MAX_VIDEO_BYTES, cores, progress)
+        write_workout_page(path, workout, embedded, take_stills(source, workout, cores) if filmed else Stills())

@@ -34,7 +34,7 @@ class Overlay:
         for person in self._people:
             person.draw_body(pixels, time, scale, unit if len(self._people) > 1 else None)
         lane = width // max(len(self._people), 1)
-        for index, person in enumerate(self._people):
+        for index, person in enumerate(sorted(self._people, key=lambda person: person.place(time))):
             column = pixels[:, index * lane : (index + 1) * lane]
             person.draw_panel(column, time, unit, numbered=len(self._people) > 1)
             person.draw_trace(column, time, unit)
@@ -57,7 +57,13 @@ class _PersonOverlay:
         self._sets = [one for one in workout.sets if one.person == self._person]
         self._holds = [hold for hold in workout.holds if hold.person == self._person]
         self._colours = colours(workout)
+        seen = scores.poses[scores.poses.found]
+        self._places = seen.time, np.nanmedian(seen.points[:, :, 0], axis=1)
         self._time, self._trace = scores.poses.time, set_trace(workout, scores)
+
+    def place(self, time: float) -> float:
+        """Where they are from left to right, or were when last seen."""
+        return float(np.interp(time, *self._places))
 
     def draw_body(self, pixels: Array, time: float, scale: float, number_size: int | None) -> None:
         if pose := self._path.at(time):

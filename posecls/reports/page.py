@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import base64
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import jinja2
 import numpy as np
@@ -14,44 +15,66 @@ from posecls.core.marks import mark_of
 from posecls.core.poses import Array
 from posecls.core.results import Workout
 from posecls.core.types import PathLike
-from posecls.core.words import clock, plural
+from posecls.core.words import clock, plural, spaced
 from posecls.io.outputs import Output
 from posecls.io.writing import written_whole
-from posecls.reports.traces import colours, set_trace
+from posecls.reports.review import review_values
+from posecls.reports.stills import Stills
+from posecls.reports.workout_text import amount, tempo_text
 
-VIDEO_SIDE = 960  # pixels
-LONG_VIDEO_SIDE = 480  # keeps an hour within what a browser will load
-LONG_SECONDS = 300
+MAX_VIDEO_BYTES = 100 * 2**20  # a larger one is made smaller before it goes into a page
 MAX_TRACE_POINTS = 4000
 _CHUNK_BYTES = 3 * 2**18  # a multiple of three, so that the chunks' base64 joins up
 
-_TEMPLATE_NAMES = {Output.WORKOUT_PAGE: "workout.html", Output.MEASURE_PAGE: "measures.html"}
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("posecls.reports"),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-)
-_TEMPLATES.filters |= {"clock": clock, "plural": plural}
+_TEMPLATE_NAMES = {
+    Output.WORKOUT_PAGE: "workout.html",
+    Output.MEASURE_PAGE: "measures.html",
+    Output.PAGE_INDEX: "index.html",
+}
 
 
-def video_side(seconds: float) -> int:
-    return LONG_VIDEO_SIDE if seconds > LONG_SECONDS else VIDEO_SIDE
+def templates(*loaders: jinja2.BaseLoader) -> jinja2.Environment:
+    """Those of the pages, and of further `loaders`."""
+    own = jinja2.PackageLoader("posecls.reports"), jinja2.PackageLoader("posecls.reports", "static")
+    environment = jinja2.Environment(
+        loader=jinja2.ChoiceLoader([*loaders, *own]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+    )
+    environment.filters |= {"clock": clock, "plural": plural, "spaced": spaced, "tempo": tempo_text, "amount": amount}
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return environment
 
 
 def write_page(path: PathLike, kind: Output, name: str, seconds: float, video: Path | None, **values: Any) -> None:
     """Only the input's name goes in, not its folders: pages get shared."""
-    pieces = _TEMPLATES.get_template(_TEMPLATE_NAMES[kind]).generate(
-        mark=mark_of(kind), name=Path(name).name, seconds=max(seconds, 1e-3), video=video and _base64(video), **values
+    pieces = (
+        templates()
+        .get_template(_TEMPLATE_NAMES[kind])
+        .generate(
+            mark=mark_of(kind),
+            name=Path(name).name,
+            seconds=max(seconds, 1e-3),
+            video=video and _base64(video),
+            **values,
+        )
     )
     with written_whole(path) as scratch, scratch.open("w", encoding="utf-8", errors="replace") as file:
         file.writelines(pieces)
 
 
-def write_workout_page(path: PathLike, workout: Workout, video: Path | None) -> None:
-    traces = {one.person: svg_path(one.poses.time, set_trace(workout, one)) for one in workout.frames}
-    values = {"workout": workout, "colours": colours(workout), "traces": traces}
-    write_page(path, Output.WORKOUT_PAGE, workout.input, workout.seconds, video, **values)
+def write_workout_page(path: PathLike, workout: Workout, video: Path | None, stills: Stills) -> None:
+    write_page(path, Output.WORKOUT_PAGE, workout.input, workout.seconds, video, **review_values(workout, stills))
+
+
+def write_index(path: Path, rows: Iterable[tuple[Path | None, list[Any]]]) -> None:
+    """`rows` are each input's page, if it has one, and its row of the summary."""
+    listed = [
+        (page and quote(page.relative_to(path.parent).as_posix(), errors="surrogateescape"), Path(name).name, found)
+        for page, (name, found, *_) in rows
+    ]
+    write_page(path, Output.PAGE_INDEX, "Workouts", 0, None, listed=listed)
 
 
 def svg_path(time: Array, values: Array) -> str:

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import matplotlib as mpl
 import numpy as np
+from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from posecls.core.results import FrameScores, Workout
 from posecls.core.types import PathLike
@@ -27,8 +29,25 @@ MAX_NUMBERED_REPS = 60  # more numbers would run into each other
 
 
 def save(figure: Figure, path: PathLike, kind: Output) -> None:
+    for text in figure.findobj(Text):
+        text.set_fontfamily([*text.get_fontfamily(), *_fonts_for(text.get_text())])
     with written_whole(path) as scratch:
         figure.savefig(scratch, format=image_format(path), dpi=130, pil_kwargs=marked(kind))
+
+
+def _fonts_for(text: str) -> list[str]:
+    """The installed fonts that have the letters which the usual one lacks, as for Chinese."""
+    missing, families = {ord(letter) for letter in text if letter > "~"}, []
+    usual = font_manager.findfont(font_manager.FontProperties())
+    for path, name in [(usual, ""), *((one.fname, one.name) for one in font_manager.fontManager.ttflist)]:
+        if (
+            missing
+            and "Last Resort" not in name
+            and (held := missing & font_manager.get_font(path).get_charmap().keys())
+        ):
+            missing -= held
+            families += [name] * bool(name)
+    return families
 
 
 @mpl.rc_context(STYLE)

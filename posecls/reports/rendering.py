@@ -1,54 +1,53 @@
-"""Writing a video again, drawn on, at one or more sizes in a single pass."""
+"""Writing a video again: drawn on, or as a browser plays it."""
 
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack
+from collections.abc import Callable
 from itertools import chain
 from pathlib import Path
-
-import cv2
 
 from posecls.core.poses import Array
 from posecls.core.types import Progress
 from posecls.io.outputs import Output
 from posecls.io.writing import written_whole
+from posecls.media.tone_mapping import tone_mapped
 from posecls.media.video import Video
-from posecls.media.writer import video_writer
+from posecls.media.writer import copy_if_playable, video_writer
 
 FULL_SIDE = 1920  # pixels on the longer side, at most: phones play this everywhere
 MIN_SIDE = 480  # a smaller video is enlarged, or the lettering could not be read
+PAGE_SIDE, LONG_PAGE_SIDE = 960, 480  # the second keeps an hour within what a browser will load
+LONG_SECONDS = 300
 
 Painter = Callable[[Array, float, float], None]
 
 
 def render(
-    source: Path, outputs: Mapping[Path, int], paint: Painter, cores: int, progress: Progress | None = None
+    source: Path, target: Path, side: int, paint: Painter | None, cores: int, progress: Progress | None = None
 ) -> None:
-    """`outputs` maps each file to its longest side. `paint` gets RGB pixels, the time, and their scale."""
-    with Video.open(source, cores) as video, ExitStack() as stack:
+    """`side` is the most pixels on the longer side. `paint` gets RGB pixels, the time, and their scale."""
+    with Video.open(source, cores) as video, written_whole(target) as scratch:
         frames = video.frames()
         first = next(frames)
-        sizes = {path: _fitted(first.picture.size, side) for path, side in outputs.items()}
-        largest = max(sizes.values())
-        scratch = {path: stack.enter_context(written_whole(path)) for path in sizes}
-        writers = [
-            (
-                stack.enter_context(
-                    video_writer(scratch[path], Output.VIDEO, size, video.fps, (source, video.first_time))
-                ),
-                size,
-            )
-            for path, size in sizes.items()
-        ]
-        for frame in chain([first], frames):
-            pixels = frame.picture.resized(largest)
-            paint(pixels, frame.time, largest[0] / first.picture.size[0])
-            for add, size in writers:
-                add(
-                    frame.time,
-                    pixels if size == largest else cv2.resize(pixels, size, interpolation=cv2.INTER_AREA),
-                )
-            if progress:
-                progress(frame.time, video.stated_seconds)
+        size = _fitted(first.picture.size, side)
+        with video_writer(scratch, Output.VIDEO, size, video.fps, (source, video.first_time)) as add:
+            for frame in chain([first], frames):
+                pixels = tone_mapped(frame.picture.resized(size), video.transfer)
+                if paint:
+                    paint(pixels, frame.time, size[0] / first.picture.size[0])
+                add(frame.time, pixels)
+                if progress:
+                    progress(frame.time, video.stated_seconds)
+
+
+def page_side(seconds: float) -> int:
+    return LONG_PAGE_SIDE if seconds > LONG_SECONDS else PAGE_SIDE
+
+
+def make_playable(
+    source: Path, target: Path, seconds: float, max_bytes: int, cores: int, progress: Progress | None = None
+) -> None:
+    """A copy for a browser. It is encoded again only if it must be, or is larger than `max_bytes`."""
+    if source.stat().st_size > max_bytes or not copy_if_playable(source, target):
+        render(source, target, page_side(seconds), None, cores, progress)
 
 
 def _fitted(size: tuple[int, int], longest: int) -> tuple[int, int]:

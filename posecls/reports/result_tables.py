@@ -1,5 +1,6 @@
 """The tables that sum up a run of `classify`."""
 
+from pathlib import Path
 from typing import Any
 
 from posecls.core.results import REP_COLUMNS, PhotoLabel, Workout
@@ -18,8 +19,10 @@ class ResultTables:
         self._keep_reps = keep_reps
         self._inputs: list[list[Any]] = []
         self._reps: list[list[Any]] = []
+        self._pages: list[Path | None] = []
 
-    def add(self, outcome: Outcome[Workout | PhotoLabel]) -> None:
+    def add(self, outcome: Outcome[Workout | PhotoLabel], page: Path | None = None) -> None:
+        self._pages.append(page if isinstance(outcome.result, Workout) and not outcome.error else None)
         self.failures += outcome.error is not None
         result = outcome.result
         if isinstance(result, Workout):
@@ -32,7 +35,11 @@ class ResultTables:
             what, why = (result.pose, result.advice) if result else ("failed", outcome.error)
             self._inputs.append([outcome.input, what, None, None, why])
 
-    def write(self, summary: PathLike | None, reps: PathLike | None) -> None:
+    def write(self, summary: PathLike | None, reps: PathLike | None, index: Path | None = None) -> None:
+        if index:
+            from posecls.reports.page import write_index
+
+            write_index(index, zip(self._pages, self._inputs, strict=True))
         if summary:
             write_rows(summary, [SUMMARY_COLUMNS, *self._inputs])
         if reps:

@@ -1,9 +1,10 @@
 """A workout, or a photo's label, as text for a terminal."""
 
+from collections import Counter, defaultdict
 from itertools import groupby
 
-from posecls.core.results import UNKNOWN, ExerciseSet, Hold, PhotoLabel, Workout
-from posecls.core.words import clock, plural, printable
+from posecls.core.results import ANY, UNKNOWN, ExerciseSet, Hold, PhotoLabel, Workout
+from posecls.core.words import clock, plural, printable, spaced
 from posecls.reports.text import table, warning_lines
 
 _HEADS = ("exercise", "person", "count", "from", "to", "each", "range", "faults")
@@ -86,3 +87,29 @@ def _notes(workout: Workout) -> list[str]:
     if any(one.exercise == UNKNOWN for one in workout.sets):
         notes.append("To name an unknown set, add --exercise NAME; to teach it, run: posecls teach NAME VIDEO")
     return list(dict.fromkeys(filter(None, [*notes, workout.advice])))
+
+
+def headline(workout: Workout) -> str:
+    """Such as "9 squats" or "Plank, 33 s"."""
+    counts: Counter[str] = Counter()
+    held: defaultdict[str, float] = defaultdict(float)
+    for one in workout.sets:
+        counts[one.exercise] += one.count
+    for hold in workout.holds:
+        held[hold.pose] += hold.end - hold.start
+    if len(counts) + len(held) > 3:
+        return f"{plural(workout.count, 'repetition')} in {plural(len(workout.sets), 'set')}" + (
+            f", {plural(len(workout.holds), 'hold')}" * bool(held)
+        )
+    parts = [amount(name, count, 0) for name, count in counts.items()]
+    return " · ".join(parts + [amount(name, None, seconds) for name, seconds in held.items()]) or "Nothing counted"
+
+
+def amount(name: str, count: int | None, seconds: float) -> str:
+    """So many repetitions, or a hold of so many seconds."""
+    if count is None:
+        return f"{spaced(name).capitalize()}, {seconds:.0f} s"
+    words = {UNKNOWN: "unknown repetition", ANY: "repetition"}.get(name, spaced(name))
+    if count != 1 and words.endswith(("ss", "ch", "ly")):
+        return f"{count} {words.removesuffix('y')}{'i' * words.endswith('y')}es"
+    return f"{count} {words}" if words.endswith("s") else plural(count, words)

@@ -15,14 +15,18 @@ from posecls.classification.cleaning import clean
 from posecls.classification.library import load_library
 from posecls.classification.movement import Movements
 from posecls.classification.movement_index import Matches, MovementIndex
+from posecls.classification.scores import ScoredPoses
 from posecls.core.cores import one_core_arithmetic
 from posecls.core.people import Person, checked_person
 from posecls.core.poses import ROWS_PER_BLOCK, Array, Poses, span
-from posecls.core.results import ExerciseSet, Rep, Workout
+from posecls.core.results import ANY, ExerciseSet, Hold, Rep, Workout
 from posecls.core.types import Span
+from posecls.counting.holds import MAX_LAPSE_SECONDS, find_holds
+from posecls.counting.sets import REST_SECONDS
 from posecls.counting.swings import TURN
 from posecls.figure.sample_sets import Sources
-from posecls.workflows.person_workout import measured, sets_in
+from posecls.workflows.live_state import LiveState, framing_hint, phase_now
+from posecls.workflows.person_workout import measured, probes_of, sets_in
 from posecls.workflows.workout_counter import WorkoutCounter
 
 if TYPE_CHECKING:
@@ -30,6 +34,7 @@ if TYPE_CHECKING:
 
 WINDOW_SECONDS = (12.0, 26.0)  # the least and the most that is looked back; between them, the last two repetitions
 LOOK_SECONDS = 0.08  # between two looks at the window; a faster source gains nothing from more
+HOLD_LOOK_SECONDS, HOLD_WINDOW_SECONDS = 0.5, 6.0
 HANDOVER_SECONDS = 1.5  # by default, someone else is counted only once the first person has been gone this long
 
 
@@ -58,6 +63,8 @@ class _Watched:
     run: list[Rep] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
     matches: dict[tuple[float, ...], Array] = field(default_factory=dict)
+    hold: Hold | None = None
+    last_hold_look: float = -math.inf
 
     def is_new(self, rep: Rep) -> bool:
         """Read from its other extreme, the same movement starts at the turn that was just counted."""
@@ -114,6 +121,38 @@ class LiveCounter:
             self._rows = []
         with one_core_arithmetic():
             return [event for person in poses.people for event in self._update_person(person, poses.of_person(person))]
+
+    @property
+    def state(self) -> LiveState:
+        """What the counted person is doing after the last `update`; with "all", whoever last did a repetition."""
+        people = [person for person in self._watched if self._is_counted(person)]
+        if not people:
+            return LiveState()
+        watched = self._watched[max(people, key=lambda one: (one == self._counted, self._watched[one].window.time[-1]))]
+        self._look_for_hold(watched)
+        state, hold = LiveState(framing=framing_hint(watched.window, self._time)), watched.hold
+        if hold and self._time - hold.end <= MAX_LAPSE_SECONDS:
+            return replace(state, hold=hold.pose, hold_seconds=self._time - hold.start)
+        ends = [part.end for part in (hold, *watched.run[-1:]) if part]
+        state = replace(state, rest_seconds=max(self._time - max(ends), 0) if ends else None)
+        if not watched.run or self._time - watched.run[-1].end > REST_SECONDS:
+            return state
+        phase = phase_now(watched.window, watched.run[-1])
+        return replace(state, exercise=watched.exercise, count=len(watched.run), phase=phase)
+
+    def _look_for_hold(self, watched: _Watched) -> None:
+        if self._time - watched.last_hold_look < HOLD_LOOK_SECONDS or self._counter.exercise == ANY:
+            return
+        watched.last_hold_look, window, last = self._time, watched.window, watched.hold
+        since = max([self._time - HOLD_WINDOW_SECONDS, *(rep.end for rep in watched.run[-1:])])
+        if not len(seen := window[(window.time > since) & window.found]) or not self._counter.library.poses:
+            return
+        with one_core_arithmetic():
+            scored = [ScoredPoses(probes_of(clean(seen)), index) for index in self._counter.library.poses]
+            holds = find_holds(scored, [], int(seen.person[0]))
+        for hold in (hold for hold in holds[-1:] if self._counter.exercise in (None, hold.pose)):
+            goes_on = last and last.pose == hold.pose and hold.start - last.end <= MAX_LAPSE_SECONDS
+            watched.hold = replace(hold, start=last.start) if last and goes_on else hold
 
     def watch(self, frames: Iterable[Frame]) -> Iterator[RepEvent]:
         """Find the poses in `frames` too, in as few of them as the movement allows."""

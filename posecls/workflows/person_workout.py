@@ -45,9 +45,7 @@ def person_workout(poses: Poses, library: Library, exercise: str | None, *, ever
         if _sureness(turned_found) > max(_sureness(found), SURELY_TURNED):
             seen, series, found = turned, turned_series, turned_found
     sets = measured(found, series, seen, library)
-    probes = (
-        seen if every_frame else seen[np.unique(np.floor(seen.time * POSE_LABELS_PER_SECOND), return_index=True)[1]]
-    )
+    probes = seen if every_frame else probes_of(seen)
     scored = [ScoredPoses(probes, index) for index in library.poses if exercise != ANY]
 
     def holds_beside(sets: list[ExerciseSet]) -> list[Hold]:
@@ -71,6 +69,11 @@ def person_workout(poses: Poses, library: Library, exercise: str | None, *, ever
     return PersonWorkout(
         [sets[place] for place in kept], holds, frame_scores(poses, scored, series, [found[place] for place in kept])
     )
+
+
+def probes_of(poses: Poses) -> Poses:
+    """The few rows that get a label."""
+    return poses[np.unique(np.floor(poses.time * POSE_LABELS_PER_SECOND), return_index=True)[1]]
 
 
 def sets_in(

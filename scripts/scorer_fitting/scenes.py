@@ -11,7 +11,7 @@ from posecls.figure.sample_sets import built_in_poses
 from scorer_fitting.augmentation import with_repetitions
 from scorer_fitting.examples import Example
 
-SCENES = 440
+SCENES = 240
 LIFTS = ("curl", "squat", "shoulder_press", "lateral_raise", "lunge", "upright_row", "front_raise", "pullup", "pushup")
 AIMLESS = {"upper_arm": (0, 130), "forearm": (30, 175), "forearm_out": (-70, 90), "thigh": (0, 40), "shin": (-30, 10)}
 AIMLESS |= {"twist": (-45, 45), "side_bend": (-20, 20)}

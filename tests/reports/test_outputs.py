@@ -1,3 +1,4 @@
+import re
 import shutil
 from pathlib import Path
 
@@ -6,9 +7,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from PIL import Image
+from playwright.sync_api import expect
 
 import posecls
 from posecls.io.sample_csv import write_sample_csv
+from posecls.media.tone_mapping import HLG, PQ, tone_mapped
+from posecls.media.video import Video
+from posecls.media.writer import copy_if_playable
 from posecls.reports.skeleton_path import SkeletonPath
 from tests.helpers import CLIP_FPS, encode, film, reps, run, run_json, squat_frames, with_sound
 from tests.io.test_samples import SQUATS
@@ -79,37 +84,72 @@ def test_outputs_with_no_one_in_view():
     assert "No person found" in result.stdout and "No person found" in Path("o.html").read_text("utf-8")
 
 
-@pytest.fixture
-def page():
-    chromium = shutil.which("chromium")
-    if not chromium:
-        pytest.skip("Chromium is not installed")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-        browser = playwright.chromium.launch(executable_path=chromium, args=quiet)
-        yield browser.new_page(viewport={"width": 360, "height": 740}, offline=True)
-        browser.close()
-
-
-def test_the_page_in_a_browser(clip, page):
+def test_the_page_in_a_browser(clip, browse):
     Path("samples").mkdir()
     for end in ("up", "down"):
         write_sample_csv(f"samples/{MARKUP}_{end}.csv", SQUATS[SQUATS.labels == f"squat_{end}"][::4])
     workout = posecls.classify(shutil.copy(clip, f"{MARKUP}.mp4"), samples="samples")
     posecls.show(workout, report="page.html", plot="plot.png")
-    problems = []
-    page.on("request", lambda request: request.url.startswith(("file:", "blob:")) or problems.append(request))
-    for event in ("dialog", "pageerror"):
-        page.on(event, lambda problem: problems.append(problem))
+    page, requests = browse(offline=True), []
+    page.on("request", lambda request: request.url.startswith(("file:", "blob:", "data:")) or requests.append(request))
     page.goto(Path("page.html").resolve().as_uri())
     page.wait_for_function("() => document.querySelector('video').readyState >= 2")
     page.locator("tr.rep").nth(1).click()
+    page.wait_for_function("() => document.querySelector('video').paused")
     assert page.evaluate("() => document.querySelector('video').currentTime") == pytest.approx(
-        workout.sets[0].reps[1].start, abs=0.01
+        workout.sets[0].reps[1].end, abs=0.1
     )
+    expect(page.locator("tr.now th")).to_have_text(re.compile("^2"))
     assert MARKUP in page.inner_text("header") and "<img" in page.inner_text("h2")
-    assert page.locator("img").count() == 0
+    assert page.locator("img").count() == 2
     assert page.evaluate("() => document.documentElement.scrollWidth") <= 360
-    assert not problems
+    assert not requests
+
+
+def test_the_page_without_scripts_or_video(clip, browse):
+    assert run("classify", clip, "--report", "page.html", "--no-report-video").exit_code == 0
+    page = browse(java_script_enabled=False)
+    page.goto(Path("page.html").resolve().as_uri())
+    assert page.inner_text("h1") == "2 squats"
+    assert [page.locator(part).count() for part in ("tr.rep", ".stills img", "video", "script")] == [2, 2, 0, 0]
+
+
+def test_a_folder_gives_a_page_each_and_an_index(clip):
+    Path("clips").mkdir()
+    for name in ("a #1.mp4", "b.mp4"):
+        shutil.copy(clip, Path("clips", name))
+    Path("clips/c.mp4").write_bytes(b"no video")
+    assert run("classify", "clips", "--report", "pages", "--jobs", 1).exit_code == 1
+    links = re.findall(r'href="\./([^"]+)"', Path("pages/index.html").read_text("utf-8"))
+    assert links == ["a%20%231.mp4.html", "b.mp4.html"]
+    assert "2 squats" in Path("pages/a #1.mp4.html").read_text("utf-8")
+
+
+def test_a_copy_for_the_page_stays_upright_and_loses_its_place():
+    def prepare(stream):
+        stream.set_display_rotation(90)
+        stream.container.metadata["location"] = "+48.8577+002.2950/"
+
+    encode("a.mp4", prepare=prepare)
+    assert copy_if_playable(Path("a.mp4"), Path("copy.mp4"))
+    with av.open("a.mp4") as original, av.open("copy.mp4") as copy:
+        assert "location" in original.metadata and "location" not in copy.metadata
+        assert [(one.time, one.rotation) for one in copy.decode(video=0)] == [
+            (one.time, one.rotation) for one in original.decode(video=0)
+        ]
+    assert not copy_if_playable(encode(Path("b.mp4"), codec="mpeg4"), Path("other.mp4"))
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.ts"])
+def test_stills_are_of_their_moments(name):
+    encode(name, [np.full((64, 64, 3), 2 * number, np.uint8) for number in range(120)], g="25")
+    with Video.open(Path(name)) as video:
+        greys = [one.resized((8, 8)).mean() for one in video.pictures_at([0, 0.3, 4.1, 4.1, 9, 50])]
+    assert greys == pytest.approx([0, 6, 82, 82, 180, 238], abs=2)
+
+
+@pytest.mark.parametrize(("transfer", "white"), [(HLG, 0.75), (PQ, 0.58)])
+def test_hdr_reference_white_is_nearly_white(transfer, white):
+    greys = np.repeat(np.uint8([[0, 255 * white, 255]])[:, :, None], 3, axis=2)
+    black, reference, peak = tone_mapped(greys, transfer)[0, :, 0]
+    assert black == 0 and 230 < reference < peak

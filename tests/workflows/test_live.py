@@ -16,7 +16,7 @@ import posecls
 from posecls.media import camera
 from posecls.media.camera import LiveSource, keep_up
 from posecls.media.video import Frame, Video
-from tests.helpers import CLIP_FPS, CLIP_SIZE, encode, film, poses_of, reps, squat_frames, start
+from tests.helpers import CLIP_FPS, CLIP_SIZE, encode, film, pose, poses_of, reps, squat_frames, start
 
 
 def test_each_repetition_is_announced_as_it_ends():
@@ -144,3 +144,25 @@ def test_a_mac_is_asked_for_a_mode_that_its_camera_has(clip, monkeypatch):
     monkeypatch.setattr(av, "open", only_one_mode)
     with closing(LiveSource("camera")) as source:
         assert next(source.frames()).picture.size == CLIP_SIZE
+
+
+def states_of(poses):
+    counter = posecls.LiveCounter("exercises")
+    for row in range(len(poses)):
+        counter.update(poses[[row]])
+        yield counter.state
+
+
+def test_the_state_follows_a_set_a_rest_and_a_hold():
+    poses = film(reps("squat", 4).wait(4).move(pose("plank"), 1).wait(10), 10)
+    states = list(states_of(poses))
+    assert (states[75].exercise, states[75].count, states[75].framing) == ("squat", 3, None)
+    assert states[75].phase > 0.8 > 0.2 > states[86].phase
+    assert states[125].rest_seconds == pytest.approx(4, abs=0.5)
+    assert (states[-1].hold, states[-1].hold_seconds) == ("plank", pytest.approx(10, abs=1))
+
+
+def test_a_framing_hint_comes_at_once():
+    poses = film(reps("squat", 1), 10)[:6]
+    poses.points[:, :, 1] += 150
+    assert [state.framing for state in states_of(poses)] == ["Step back: your feet are out of view."] * 6

@@ -1,0 +1,1 @@
+"""The workout log: what was counted, the corrections to it, and its exports."""

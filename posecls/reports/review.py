@@ -1,0 +1,84 @@
+"""What the review page shows of a workout, for a report and for the app."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+
+from posecls.classification.cleaning import clean
+from posecls.core.poses import Array, Poses
+from posecls.core.results import ExerciseSet, Hold, Rep, Workout
+from posecls.core.skeleton import CROSS_BONES, LEFT_BONES, NOSE, RIGHT_BONES
+from posecls.core.words import spaced
+from posecls.media.skeleton_drawing import LEFT, MIDDLE, MIN_VISIBILITY, RIGHT
+from posecls.reports.stills import Stills
+from posecls.reports.traces import colours
+from posecls.reports.workout_text import MIN_PAUSE_SECONDS, headline
+
+ROW_SECONDS = 360  # the most in one row of the timeline, so that names stay readable
+_BONES = [*CROSS_BONES, *RIGHT_BONES, *LEFT_BONES]
+_DRAWN = [NOSE, *sorted({joint for bone in _BONES for joint in bone})]
+# Two places in a row of `drawn_points`, and a colour.
+SKELETON = [
+    [_DRAWN.index(first), _DRAWN.index(second), f"rgb{colour}"]
+    for bones, colour in ((CROSS_BONES, MIDDLE), (RIGHT_BONES, RIGHT), (LEFT_BONES, LEFT))
+    for first, second in bones
+]
+
+
+def review_values(workout: Workout, stills: Stills) -> dict[str, Any]:
+    """The values of `review.html`."""
+    parts: list[ExerciseSet | Hold] = [*workout.sets, *workout.holds]
+    parts.sort(key=lambda part: part.start)
+    people = sorted({part.person for part in parts})
+    rows = math.ceil(max(workout.seconds, 1) / ROW_SECONDS)
+    sets = [
+        {"person": one.person, "name": spaced(one.exercise), "reps": list(map(_times, one.reps))}
+        for one in workout.sets
+    ]
+    return {
+        "workout": workout,
+        "headline": headline(workout),
+        "parts": parts,
+        "totals": {person: sum(one.count for one in workout.sets if one.person == person) for person in people},
+        "rests": {(person, end): end - start for person, start, end in workout.rests()},
+        "colours": colours(workout),
+        "stills": stills,
+        "slowest": [rep for one in workout.sets if (rep := _slowest(one))],
+        "rows": rows,
+        "row_seconds": max(workout.seconds, 1) / rows,
+        "data": {
+            "fps": stills.fps,
+            "skeleton": SKELETON,
+            "sets": sets,
+            "holds": [[hold.person, spaced(hold.pose), hold.start, hold.end] for hold in workout.holds],
+            "people": [_track(one.poses) for one in workout.frames if one.poses.size and one.poses.found.any()],
+        },
+    }
+
+
+def drawn_points(poses: Poses) -> list[Any]:
+    """For each row, the drawn joints' x and y in thousandths of the picture, or None for one that is hidden."""
+    points: Array = np.nan_to_num(poses.points[:, _DRAWN, :2] / poses.size * 1000).round().astype(int)
+    shown = poses.visibility[:, _DRAWN] >= MIN_VISIBILITY
+    return [
+        [point if visible else None for point, visible in zip(*row, strict=True)]
+        for row in zip(points.tolist(), shown.tolist(), strict=True)
+    ]
+
+
+def _track(poses: Poses) -> dict[str, Any]:
+    seen = clean(poses[poses.found])
+    return {"person": int(seen.person[0]), "time": seen.time.round(3).tolist(), "points": drawn_points(seen)}
+
+
+def _times(rep: Rep) -> list[Any]:
+    return [round(rep.start, 3), round(rep.end, 3), ", ".join(spaced(fault.name) for fault in rep.faults)]
+
+
+def _slowest(one: ExerciseSet) -> Rep | None:
+    """If one takes measurably longer than the set's usual."""
+    moving = [rep.out_seconds + rep.back_seconds for rep in one.reps]
+    return one.reps[int(np.argmax(moving))] if max(moving) - np.median(moving) >= MIN_PAUSE_SECONDS else None
