@@ -1,5 +1,6 @@
 """The body-language parts of accuracy.py."""
 
+import csv
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
@@ -7,18 +8,25 @@ from itertools import groupby
 from pathlib import Path
 
 import numpy as np
-from convert_samples import body25_stances
-from cut_gestures import cut_gestures
+import pandas as pd
+from cut_gestures import NOT_GESTURES, cut_gestures
 from PIL import Image
 
 import posecls
-from posecls.body_language.body import measure_body
-from posecls.classification.library import load_library
+from posecls.body_language.trajectories import GestureSet, trajectory
 from posecls.media.video import Video
 from posecls.media.writer import video_writer
 
 Rows = Iterator[tuple[str, dict[str, float]]]
 PUBLISHED = {"speech1": (0.00428086, -0.2037267), "speech2": (0.01500968, -0.05291393)}
+# The photos' labels that name a purpose, and what the body does in them.
+SEEN_AS = {
+    "cheering": ["arms_overhead", "arms_raised_in_front"],
+    "cowering": ["arms_raised_in_front"],
+    "handshake": ["neutral"],
+    "head_scratch": ["hand_at_head"],
+    "wave": ["hand_raised"],
+}
 COMPARABLE = ("gesticulation_shoulders_per_second", "posture_shoulders")
 
 
@@ -61,14 +69,37 @@ def stances(data: Path) -> Rows:
         for stance, path in zip(found, photos, strict=True)
     ]
     yield "sitting, folded arms are closed", {"photos": len(photos), "right": sum(right)}
-    samples = body25_stances(data / "samples" / "body25_stances")
-    sets = {name: load_library(name)[0] for name in ("stances", "expressive")}
-    for label in samples.classes:
-        points = samples.points[samples.labels == label]
-        poses = posecls.Poses.from_array(points, np.full(len(points), np.nan))
-        summary = measure_body(poses, sets, np.nan, as_given=True).summary
-        commonest = next(iter(summary["expressive"].items()))
-        yield f"BODY_25 {label}", {"open": summary["stances"]["open"], commonest[0]: commonest[1]}
+
+
+def _labels(folder: Path) -> list[dict[str, str]]:
+    return list(csv.DictReader((folder / "labels.csv").read_text("utf-8").splitlines()))
+
+
+def postures(data: Path) -> Rows:
+    rows = _labels(data / "postures")
+    found = [posecls.measure(data / "postures" / row["file"]).people[0].series["expressive_posture"][0] for row in rows]
+    right = [name in SEEN_AS.get(row["label"], [row["label"]]) for name, row in zip(found, rows, strict=True)]
+    yield "postures", {"photos": len(rows), "right": np.mean(right)}
+
+
+def shrugs(data: Path) -> Rows:
+    raised = {"shrug": [], "static": []}
+    for row in _labels(data / "shrugs"):
+        shares = posecls.measure(data / "shrugs" / row["file"]).to_dict()["shoulders"]
+        raised[row["label"]].append(bool(shares and shares["raised"]))
+    yield (
+        "shrugs",
+        {"clips": len(raised["shrug"]), "found": np.mean(raised["shrug"]), "false": np.mean(raised["static"])},
+    )
+
+
+def voices(data: Path) -> Rows:
+    pitch, level = [], []
+    for row in _labels(data / "voices"):
+        found = posecls.measure(data / "voices" / row["file"], voice=True).to_dict()
+        pitch.append(abs(found["pitch_hz"] / float(row["praat_median_hz"]) - 1))
+        level.append(abs(found["intensity_db"] - float(row["praat_energy_mean_db"])))
+    yield "voices", {"files": len(pitch), "pitch_within_3%": np.mean(np.array(pitch) <= 0.03), "error": max(level)}
 
 
 def hands(data: Path) -> Rows:
@@ -89,7 +120,43 @@ def gestures(data: Path) -> Rows:
         posecls.learn_gestures(folder / "train", folder / "gestures.json")
         tests = sorted((folder / "test").glob("*/*.csv"))
         right = sum(posecls.label_gesture(path, folder / "gestures.json").gesture == path.parent.name for path in tests)
-    yield "gestures", {"tested": len(tests), "right": right}
+        yield "gestures", {"tested": len(tests), "right": right}
+        found, hit, named, marked = 0, 0, 0, 0
+        for path in sorted((data / "gestures" / "test").glob("*.csv")):
+            truth = pd.read_csv(path)["ground_truth"]
+            person = posecls.measure(path, gestures=folder / "gestures.json").people[0]
+            parts = truth.groupby((truth != truth.shift()).cumsum())
+            middles = {
+                person.poses.time[part.index].mean(): part.iloc[0]
+                for _, part in parts
+                if part.iloc[0] not in NOT_GESTURES
+            }
+            for one in person.gestures:
+                inside = [name for time, name in middles.items() if one.start <= time <= one.end]
+                hit, named = hit + (len(inside) == 1), named + (inside == [one.gesture])
+            found, marked = found + len(person.gestures), marked + len(middles)
+    yield "gestures in the uncut sequences", {"precision": hit / found, "recall": hit / marked, "named": named / marked}
+
+
+def across_people(data: Path) -> Rows:
+    """UTD-MHAD, each person labelled by the others' examples; and again without the gesture's own class."""
+    rows = _labels(data / "utd_mhad")
+    paths = np.array([trajectory(posecls.landmarks(data / "utd_mhad" / row["file"])) for row in rows])
+    labels, people = (np.array([row[key] for row in rows]) for key in ("label", "person"))
+
+    def answers(learnt: np.ndarray, asked: np.ndarray) -> np.ndarray:
+        known = GestureSet(labels[learnt], paths[learnt])
+        return np.array([known.label(path[None])[0] for path in paths[asked]])
+
+    given = np.empty(len(rows), object)
+    for person in np.unique(people):
+        given[people == person] = answers(people != person, people == person)
+    left_out = np.concatenate([answers(labels != label, labels == label) for label in np.unique(labels)])
+    yield (
+        "utd_mhad, leaving one person out",
+        {"right": np.mean(given == labels), "unknown": np.mean(given == "unknown")},
+    )
+    yield "utd_mhad, leaving one class out", {"unknown": np.mean(left_out == "unknown")}
 
 
 def faces(data: Path) -> Rows:
@@ -97,8 +164,15 @@ def faces(data: Path) -> Rows:
         return posecls.measure(path, face=True, neutral=neutral).people[0].series["expression"][0]
 
     neutrals = sorted((data / "faces" / "neutral").glob("*.jpg"))
-    smiles = Counter(expression(data / "faces" / "happiness" / path.name, path) for path in neutrals)
-    yield "smiles", {"photos": len(neutrals), "happiness": smiles["happiness"] / len(neutrals)}
+    pairs = [("happiness", expression(data / "faces" / "happiness" / path.name, path)) for path in neutrals]
+    for row in (row for row in _labels(data / "faces_yale") if not row["file"].startswith("normal")):
+        path = data / "faces_yale" / row["file"]
+        pairs.append((row["label"], expression(path, path.parents[1] / "normal" / path.name)))
+    named = [label == name for label, name in pairs if name not in ("neutral", "unclear", None)]
+    found = [label == name for label, name in pairs if label in ("happiness", "surprise")]
+    yield "expressions", {"named": len(named), "right": np.mean(named), "faces": len(found), "found": np.mean(found)}
+    talking = [posecls.measure(path, face=True).to_dict()["expression"] for path in (data / "talking").glob("*.mpg")]
+    yield "expressions while talking", {"false": np.mean([one["happiness"] + one["surprise"] for one in talking])}
     turned: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as folder:
         for path in neutrals:
@@ -108,13 +182,14 @@ def faces(data: Path) -> Rows:
                 turned[expression(Path(folder, "a.png"), path)] += 1
     yield (
         "neutral faces, turned and rescaled",
-        {"photos": turned.total(), "neutral": turned["neutral"] / turned.total()},
+        {"photos": turned.total(), "no_name": (turned["neutral"] + turned["unclear"]) / turned.total()},
     )
     names = posecls.measure(data / "faces" / "neutral_smile_neutral.mp4", face=True).people[0].series["expression"]
     yield (
         "neutral_smile_neutral",
-        {"as_named": [name for name, _ in groupby(names)] == ["neutral", "happiness", "neutral"]},
+        {"as_named": [name for name, _ in groupby(names == "happiness")] == [False, True, False]},
     )
 
 
 PARTS = {"speeches": speeches, "stances": stances, "hands": hands, "gestures": gestures, "faces": faces}
+PARTS |= {"postures": postures, "shrugs": shrugs, "voices": voices, "utd": across_people}

@@ -41,12 +41,14 @@ def fill_log(folder: Path, clip: Path) -> None:
         tables.execute(
             """WITH RECURSIVE copies(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM copies WHERE n + 1 < :each * :athletes)
             INSERT INTO workouts (athlete, date, counted) SELECT 'athlete ' || (n % :athletes),
-            date('2016-01-01', (n / :athletes * 7 / 3) || ' days') || 'T18:00:00+00:00', counted FROM copies, workouts""",
+            date('2016-01-01', (n / :athletes * 7 / 3) || ' days') || 'T18:00:00+00:00', counted
+            FROM copies, workouts""",
             {"each": WORKOUTS_EACH, "athletes": ATHLETES},
         )
         tables.execute(
             """WITH RECURSIVE copies(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM copies WHERE n + 1 < ?)
-            INSERT INTO sets SELECT id, 'exercise_' || ((id + n) % 12), 8 + abs(random() % 5), 30, 20 + id / 2000, 95, 1.2, 1
+            INSERT INTO sets
+            SELECT id, 'exercise_' || ((id + n) % 12), 8 + abs(random() % 5), 30, 20 + id / 2000, 95, 1.2, 1
             FROM workouts CROSS JOIN copies WHERE id > 1""",
             [SETS_EACH],
         )
@@ -68,9 +70,8 @@ def time_upload(address: str, video: Path) -> None:
         client.put("upload", params={"name": video.name}, content=video.read_bytes()).raise_for_status()
         while (job := client.get("jobs").json()[-1])["doing"]:
             time.sleep(0.1)
-    print(
-        f"app, from dropping {video.name} to its review: {time.perf_counter() - began:.1f} s ({job['result'] or job['error']})"
-    )
+    assert not job["error"], job["error"]
+    print(f"app, from dropping {video.name} to its review: {time.perf_counter() - began:.1f} s")
 
 
 def as_camera(clip: Path, path: Path, size: tuple[int, int] = (640, 360), frames: int = 600) -> Path:

@@ -13,6 +13,8 @@ UNITS = (1, 2, 4, 5, 6, 7, 9, 12, 14, 15, 16, 20, 23, 26)
 ONE_SIDED = (12, 14)
 SIDES = ("right", "left")
 NAMES = [*(f"au{unit}" for unit in UNITS), *(f"au{unit}_{side}" for unit in ONE_SIDED for side in SIDES)]
+# Those that agreed with trained coders clearly better than chance.
+CHECKED = [f"au{unit}" for unit in (1, 2, 4, 6, 7, 9, 12, 20, 26)]
 
 # Mesh points: the person's right, then left.
 _INNER_EYE, _OUTER_EYE, _UPPER_LID, _LOWER_LID = [133, 362], [33, 263], [159, 386], [145, 374]
@@ -119,7 +121,8 @@ def action_units(faces: Array, neutral: Neutral) -> dict[str, Array]:
         6: more("cheek"),
         7: more("lower_lid"),
         9: more("nose_wing"),
-        12: more("corner_pull"),
+        # A dropping jaw lowers the middle of the lips, which looks like lifted corners, but lifts no cheek.
+        12: more("corner_pull") * (1 - np.maximum(more("jaw") - 2 * more("cheek"), 0)),
         14: more("corner_out") * (1 - more("lip_gap")),
         15: less("corner_lift"),
         16: less("lip_to_chin"),
@@ -129,6 +132,26 @@ def action_units(faces: Array, neutral: Neutral) -> dict[str, Array]:
     }
     units = {f"au{unit}": sided[unit].mean(axis=1) for unit in UNITS}
     return units | {f"au{unit}_{side}": sided[unit][:, index] for unit in ONE_SIDED for index, side in enumerate(SIDES)}
+
+
+def eye_opening(faces: Array) -> Array:
+    """(n,) the gap between the lids, in widths between the outer eye corners; NaN on a small or turned face."""
+    forward, views, sizes = face_forward(faces)
+    gap = (_named(forward)(_UPPER_LID) - _named(forward)(_LOWER_LID))[:, :, 1].mean(axis=1)
+    return np.where(
+        (sizes >= BLUR_BY_EYE_WIDTH[0][1]) & (np.abs(views[:, 2]) >= np.cos(np.radians(BLUR_BY_TURN[0][1]))),
+        gap,
+        np.nan,
+    )
+
+
+def head_pose(faces: Array) -> dict[str, Array]:
+    """Degrees from facing the camera: turned to the person's left, lifted, and tilted to their left shoulder."""
+    at = _named(faces)
+    across = _unit(np.diff(at(_OUTER_EYE) + at(_INNER_EYE) + at(_TEMPLE), axis=1)[:, 0])
+    up = _unit(at([_FOREHEAD])[:, 0] - at([_CHIN])[:, 0])
+    angles = np.arcsin(across[:, 2]), np.arcsin(up[:, 2]), np.arctan2(across[:, 1], across[:, 0])
+    return dict(zip(("head_yaw", "head_pitch", "head_roll"), np.degrees(angles), strict=True))
 
 
 def _degrees_between(directions: Array, other: Array) -> Array:

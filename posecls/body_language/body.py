@@ -7,14 +7,15 @@ from collections.abc import Mapping
 import numpy as np
 
 from posecls.body_language import movement
-from posecls.body_language.shoulders import DROPPED, LEVEL, RAISED, shoulder_angle, shoulder_states
-from posecls.classification.cleaning import clean
+from posecls.body_language.shoulders import DROPPED, LEVEL, RAISED, shoulder_angle, shoulder_states, shrugging
+from posecls.classification.cleaning import clean, distrust_outside
 from posecls.classification.labels import label_rows
 from posecls.classification.sample_index import SampleIndex
 from posecls.classification.scores import ScoredPoses
 from posecls.core.geometry import trunk_vectors
 from posecls.core.measures import PersonMeasures, mean_of
 from posecls.core.poses import Array, Poses
+from posecls.core.results import UNKNOWN
 from posecls.core.skeleton import IN_VIEW, SHOULDERS, WRISTS, both
 from posecls.counting.smoothing import VOTE_SECONDS, smooth
 
@@ -32,14 +33,13 @@ def measure_body(
     unknown = np.full(len(poses), np.nan)
     longer_side = max(poses.size) if poses.size else np.nan
     scale = unknown if poses.unit_coordinates else movement.shoulder_scale(poses)
+    hidden_below = MIN_FILE_CONFIDENCE if as_given else IN_VIEW
     moving = poses.timed and not poses.unit_coordinates and len(poses) > 1
 
     def speed(unit: Array, *, from_the_neck: bool) -> Array:
         if not moving:
             return np.column_stack([unknown, unknown])
-        return movement.wrist_speed(
-            poses, unit, from_the_neck=from_the_neck, hidden_below=MIN_FILE_CONFIDENCE if as_given else IN_VIEW
-        )
+        return movement.wrist_speed(poses, unit, from_the_neck=from_the_neck, hidden_below=hidden_below)
 
     # BlazePose's jitter would count as gesture, so a video's steps are taken from the steadied speed.
     steps = movement.wrist_steps(poses)
@@ -49,23 +49,31 @@ def measure_body(
     height = movement.wrist_height(poses)
     if not as_given:
         height[~(clean(poses).visibility[:, WRISTS].max(axis=1) >= WRIST_GUESSED)] = np.nan
+        height[~movement.in_picture(poses, SHOULDERS).any(axis=1)] = np.nan
+    speeds = speed(scale, from_the_neck=True)
+    each_hand = np.where(
+        movement.in_picture(poses, WRISTS) & (poses.visibility[:, WRISTS] >= hidden_below), speeds, np.nan
+    )
     for name, values in {
         "gesticulation": steps / longer_side,
         "posture": height / longer_side,
-        "gesticulation_shoulders_per_second": speed(scale, from_the_neck=True),
+        "gesticulation_shoulders_per_second": speeds,
+        "left_hand_speed": each_hand[:, 0],
+        "right_hand_speed": each_hand[:, 1],
         "posture_shoulders": height / scale,
     }.items():
-        measured.summary[name] = mean_of(values)
-        measured.series[name] = (
-            values if values.ndim == 1 else np.where(np.isnan(values), values[:, ::-1], values).mean(axis=1)
-        )
+        rows = values if values.ndim == 1 else np.where(np.isnan(values), values[:, ::-1], values).mean(axis=1)
+        measured.add_numbers(name, rows, mean_of(values))
     for name, samples_index in sets.items():
-        measured.add_labels(name, _pose_labels(poses, samples_index), samples_index.classes)
+        measured.add_labels(name, _pose_labels(poses, samples_index), [*samples_index.classes, UNKNOWN])
     angle = unknown if poses.unit_coordinates else _steadied(poses, shoulder_angle(poses))
-    measured.series["shoulder_angle"] = angle
-    measured.summary["shoulder_angle"] = mean_of(angle)
+    measured.add_numbers("shoulder_angle", angle)
     measured.summary["resting_shoulder_angle"] = None if np.isnan(resting_angle) else resting_angle
-    measured.add_labels("shoulders", shoulder_states(angle, resting_angle), [LEVEL, RAISED, DROPPED])
+    # With no resting angle, only the movement of a shrug can be told.
+    states = shoulder_states(angle, resting_angle if np.isfinite(resting_angle) or not moving else angle)
+    if moving:
+        states[shrugging(poses) & np.isfinite(angle)] = RAISED
+    measured.add_labels("shoulders", states, [LEVEL, RAISED, DROPPED])
     return measured
 
 
@@ -80,9 +88,9 @@ def _steadied(poses: Poses, values: Array) -> Array:
 
 def _pose_labels(poses: Poses, samples_index: SampleIndex) -> Array:
     labels = np.full(len(poses), None)
-    arms = np.nan_to_num(poses.visibility[:, both("elbow")]).max(axis=1) >= MIN_ELBOW_VISIBILITY
+    arms = np.nan_to_num(distrust_outside(poses).visibility[:, both("elbow")]).max(axis=1) >= MIN_ELBOW_VISIBILITY
     rows = np.flatnonzero(arms & np.isfinite(poses.points[:, SHOULDERS, 0]).all(axis=1))
     if len(rows) and not poses.unit_coordinates:
-        scene = ScoredPoses(clean(poses[rows]), samples_index)
-        labels[rows] = label_rows([scene], [_steadied(scene.poses, scene.votes)])[0]
+        scored = ScoredPoses(clean(poses[rows]), samples_index)
+        labels[rows] = label_rows([scored], [_steadied(scored.poses, scored.votes)])[0]
     return labels

@@ -39,6 +39,7 @@ def shots(poses: Poses) -> list[Array]:
     jump = np.linalg.norm(np.diff(neck, axis=0), axis=1) / np.maximum(width[1:], width[:-1])
     zoom = np.abs(np.diff(np.log(width)))
     cuts = (jump > CUT_JUMP + FASTEST_BODY * step) | (zoom > np.log(CUT_ZOOM) + step) | (step > MAX_GAP_SECONDS)
+    cuts |= np.diff(np.searchsorted(poses.cuts, poses.time[rows], side="right")) > 0
     return np.split(rows, np.flatnonzero(cuts) + 1) if len(rows) else []
 
 
@@ -88,3 +89,9 @@ def _speed(time: Array, places: Array, seen: Array) -> Array:
 
 def _shoulder_width(poses: Poses) -> Array:
     return np.linalg.norm(np.diff(poses.points[:, SHOULDERS, :2].astype(float), axis=1)[:, 0], axis=1)
+
+
+def in_picture(poses: Poses, joints: list[int]) -> Array:
+    """(n, joints) whether each lies inside the frame. The network also places those that do not."""
+    points = poses.points[:, joints, :2]
+    return np.asarray(((points >= 0) & (points <= poses.size) if poses.size else np.isfinite(points)).all(axis=2))

@@ -1,14 +1,19 @@
-"""Shoulders against their resting angle, and the cue that they make with the hands (Singh, Bhall and Sharma)."""
+"""Shrugs, shoulders against their resting angle, and raised hands."""
 
 import numpy as np
 
 from posecls.body_language.hand_shape import FIST, FLAT
-from posecls.body_language.movement import shoulder_scale
+from posecls.body_language.movement import in_picture, shots, shoulder_scale
 from posecls.core.poses import Array, Poses
 from posecls.core.skeleton import DEPTH_EXAGGERATION, SHOULDERS, WRISTS, both
+from posecls.counting.smoothing import VOTE_SECONDS, smooth
 
 RAISED, LEVEL, DROPPED = "raised", "level", "dropped"
+CUES = ["raised_fist", "raised_flat_hand", "none"]
 CLEAR_DEGREES = 10.0  # about three centimetres of shrug; nodding moves the angle by less
+# In shoulder widths. A nod also shortens the neck, and standing up also lifts the shoulders; only a shrug does both.
+SHRUG_NECK, SHRUG_LIFT = 0.04, 0.05
+SHRUG_SECONDS = 0.9  # in which they must rise
 MIN_FACING = 0.6  # of the shoulders' true width must show: side-on, the angle cannot be seen
 RAISED_WRIST = -0.35  # shoulder widths above its shoulder: a hand at the upper chest or higher
 
@@ -25,10 +30,31 @@ def shoulder_angle(poses: Poses) -> Array:
     height = np.abs(across[:, 0] * neck[:, 1] - across[:, 1] * neck[:, 0]) / np.maximum(seen_width, 1e-9)
     # Turning narrows the shoulders, which is no drop, so their width is the shot's and not the frame's.
     angle = 2 * np.degrees(np.arctan2(shoulder_scale(poses) / 2, height))
-    return np.where(seen_width >= MIN_FACING * width, angle, np.nan)
+    return np.where((seen_width >= MIN_FACING * width) & in_picture(poses, SHOULDERS).all(axis=1), angle, np.nan)
 
 
-def shoulder_states(angle: Array, resting: float) -> Array:
+def shrugging(poses: Poses) -> Array:
+    """(n,) from when both shoulders rise towards the ears until they are half way down again."""
+    raised = np.zeros(len(poses), bool)
+    heights = -poses.points[:, :, 1] / shoulder_scale(poses)[:, None]
+    neck = np.fmax.reduce(heights[:, both("ear")], axis=1) - heights[:, SHOULDERS].mean(axis=1)
+    signs = np.column_stack([-neck / SHRUG_NECK, heights[:, SHOULDERS] / SHRUG_LIFT])
+    for rows in shots(poses):
+        time = poses.time[rows]
+        steady = smooth(time, signs[rows], VOTE_SECONDS)
+        before = steady[np.searchsorted(time, time - SHRUG_SECONDS)]
+        rest, peak = None, before[0]
+        for row, now, earlier in zip(rows, steady, before, strict=True):
+            if rest is None and (now - earlier >= 1).all():
+                rest = peak = earlier
+            if rest is not None:
+                peak = np.fmax(peak, now)
+                rest = rest if (now >= (rest + peak) / 2).all() else None
+            raised[row] = rest is not None
+    return raised
+
+
+def shoulder_states(angle: Array, resting: Array | float) -> Array:
     """None where the angle, or the resting angle, is not known."""
     change = angle - resting
     states = np.select([change > CLEAR_DEGREES, change < -CLEAR_DEGREES], [RAISED, DROPPED], LEVEL).astype(object)
@@ -42,9 +68,9 @@ def arms_raised(poses: Poses, scale: Array) -> Array:
     return (y[:, SHOULDERS] - y[:, WRISTS] >= RAISED_WRIST * scale[:, None]) & (y[:, WRISTS] < y[:, both("elbow")])
 
 
-def cues(states: Array, shapes: Array, raised: Array) -> Array:
-    """`shapes` and `raised` are (n, 2). None where the shoulders' state is not known."""
-    level = states == LEVEL
+def cues(shapes: Array, raised: Array) -> Array:
+    """`shapes` and `raised` are (n, 2). None where no hand's shape is known."""
     fist, flat = (((shapes == shape) & raised).any(axis=1) for shape in (FIST, FLAT))
-    normal = np.array([state and f"normal_gesture_{state}" for state in states], object)
-    return np.where(level & fist, "anger_or_fight", np.where(level & flat, "hitting_or_tapping", normal))
+    names = np.select([fist, flat], CUES[:2], CUES[2]).astype(object)
+    names[~shapes.astype(bool).any(axis=1)] = None
+    return names

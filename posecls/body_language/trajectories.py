@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -12,12 +13,14 @@ from posecls.core.results import UNKNOWN
 from posecls.core.skeleton import SHOULDERS, WRISTS
 
 STEPS = 24
-PLACE_WEIGHT = 0.5  # where a gesture is made matters less than its shape
-HEADING_WEIGHT = 4.0  # a step is short, but its direction is what tells a swipe from the way back
+PLACE_WEIGHT = 0.2  # where a gesture is made matters less than its shape
+HEADING_WEIGHT = 3.0  # a step is short, but its direction is what tells a swipe from the way back
+MIN_SPREAD = 0.1  # shoulder widths; a smaller path is not enlarged, since it is mostly jitter
 MAX_WARP = 8  # steps by which one path may run ahead of another
 VOTERS = 3
 MIN_FRAMES = 4
-UNKNOWN_RATIO = 2.0  # times the distance at which the farthest example has a fellow
+UNKNOWN_RATIO = 2.2  # times the usual distance between a class's own examples
+MIN_REACH = 0.55  # one person's examples are closer together than the next attempt will be
 
 
 def trajectory(poses: Poses) -> Array | None:
@@ -40,52 +43,79 @@ def trajectory(poses: Poses) -> Array | None:
     )
 
 
-def distances(path: Array, known: Array) -> Array:
-    """(m,) dynamic-time-warping distances from one path to (m, STEPS, 4)."""
-    steps = np.linalg.norm(_features(path[None])[:, :, None] - _features(known)[:, None], axis=3)
-    totals = np.full((STEPS + 1, STEPS + 1, len(known)), np.inf)
-    totals[0, 0] = 0
+def distances(paths: Array, known: Array) -> Array:
+    """(k, m) dynamic-time-warping distances between two stacks of `features`."""
+    squares, known_squares = (paths**2).sum(axis=2), (known**2).sum(axis=2)
+    totals = np.full((STEPS + 1, len(paths), len(known)), np.inf)
+    totals[0] = 0
     for i in range(STEPS):
+        last, totals = totals, np.full_like(totals, np.inf)
         for j in range(max(i - MAX_WARP, 0), min(i + MAX_WARP + 1, STEPS)):
-            totals[i + 1, j + 1] = steps[:, i, j] + np.minimum(
-                totals[i, j], np.minimum(totals[i, j + 1], totals[i + 1, j])
-            )
-    return totals[-1, -1] / STEPS
+            step = squares[:, i, None] + known_squares[:, j] - 2 * paths[:, i] @ known[:, j].T
+            totals[j + 1] = step + np.minimum(last[j], np.minimum(last[j + 1], totals[j]))
+    return np.maximum(totals[-1], 0) / STEPS
 
 
-def _features(paths: Array) -> Array:
+def features(paths: Array) -> Array:
+    """Shape, place and heading. Steps are spread between even times and even lengths, so waiting takes few of them."""
+    along = np.cumsum(np.sqrt(np.linalg.norm(np.diff(paths, axis=1, prepend=paths[:, :1]), axis=2)) + 1e-4, axis=1)
+    paths = np.array(
+        [
+            np.column_stack([np.interp(np.linspace(way[0], way[-1], STEPS), way, axis) for axis in path.T])
+            for path, way in zip(paths, along, strict=True)
+        ]
+    )
     centre = paths.mean(axis=1, keepdims=True)
-    return np.concatenate([paths - (1 - PLACE_WEIGHT) * centre, HEADING_WEIGHT * np.gradient(paths, axis=1)], axis=2)
+    shape = (paths - centre) / np.maximum(np.sqrt(paths.var(axis=1).sum(axis=1)), MIN_SPREAD)[:, None, None]
+    heading = np.gradient(shape, axis=1)
+    heading /= np.sqrt(np.linalg.norm(heading, axis=2, keepdims=True) + 0.1)
+    return np.concatenate([shape + PLACE_WEIGHT * centre, HEADING_WEIGHT * heading], axis=2)
 
 
 @dataclass(frozen=True, eq=False)
 class GestureSet:
-    """paths: (n, STEPS, 4). `reach` is the distance past which a gesture is unknown.
+    """paths: (n, STEPS, 4).
 
     `unit_coordinates` marks paths from 0..1 coordinates, which compare only with others from the same camera.
     """
 
     labels: Array
     paths: Array
-    reach: float
     unit_coordinates: bool = False
 
-    @classmethod
-    def learn(cls, labels: Array, paths: Array, *, unit_coordinates: bool) -> tuple[GestureSet, Array]:
-        """Also says of each example whether its nearest fellow is of its class."""
-        between = np.array([distances(path, paths) for path in paths])
-        np.fill_diagonal(between, np.inf)
-        reach = UNKNOWN_RATIO * float(between.min(axis=1).max())
-        return cls(labels, paths, reach, unit_coordinates), labels[between.argmin(axis=1)] == labels
+    @cached_property
+    def _features(self) -> Array:
+        return features(self.paths)
 
-    def label(self, path: Array) -> tuple[str, float]:
-        """The class, and its share of the vote."""
-        apart = distances(path, self.paths)
-        voters = np.argsort(apart, kind="stable")[:VOTERS]
-        if apart[voters[0]] > self.reach:
+    @cached_property
+    def _between(self) -> Array:
+        between = distances(self._features, self._features)
+        np.fill_diagonal(between, np.inf)
+        return between
+
+    @property
+    def agreeing(self) -> Array:
+        """Whether each example's nearest fellow is of its class."""
+        return self.labels[self._between.argmin(axis=1)] == self.labels
+
+    @cached_property
+    def reaches(self) -> Array:
+        """The distance past which a gesture is not of each class. A lone example goes by its nearest rival."""
+        classes, own = np.unique(self.labels, return_inverse=True)
+        usual = self._to_classes(self._between)[np.arange(len(own)), own]
+        reach = np.where(np.isfinite(usual), UNKNOWN_RATIO * usual, self._between.min(axis=1) / 2)
+        return np.maximum([np.median(reach[own == number]) for number in range(len(classes))], MIN_REACH)
+
+    def label(self, paths: Array) -> tuple[str, float]:
+        """The class that fits any one of the (k, STEPS, 4) `paths` best, and its share of the vote."""
+        apart = self._to_classes(distances(features(paths), self._features)).min(axis=0)
+        nearest = int(apart.argmin())
+        if apart[nearest] > self.reaches[nearest]:
             return UNKNOWN, 0.0
-        say = 1 / (apart[voters] + 1e-6) ** 4
-        shares = {
-            str(label): float(say[self.labels[voters] == label].sum() / say.sum()) for label in self.labels[voters]
-        }
-        return max(shares.items(), key=lambda share: share[1])
+        say = 1 / (apart + 1e-6) ** 4
+        return str(np.unique(self.labels)[nearest]), float(say[nearest] / say.sum())
+
+    def _to_classes(self, apart: Array) -> Array:
+        """The mean distance to each class's nearest few examples."""
+        nearest = [np.sort(apart[:, self.labels == label], axis=1)[:, :VOTERS] for label in np.unique(self.labels)]
+        return np.column_stack([np.ma.masked_invalid(one).mean(axis=1).filled(np.inf) for one in nearest])

@@ -18,15 +18,18 @@ def _neutral(_context: click.Context, _option: click.Parameter, value: str | Non
 
 @click.command(short_help="Measure body language: gesticulation, posture, stance, face and voice.")
 @click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
-@click.option("--face", is_flag=True, help="Also Action Units and expressions.")
-@click.option("--hands", is_flag=True, help="Also hand shapes, and the cue that they make with the shoulders.")
-@click.option("--voice", is_flag=True, help="Also pitch and intensity. Needs the extra 'voice'.")
+@click.option("--face", is_flag=True, help="Also Action Units, expressions, head pose and blinks.")
+@click.option("--hands", is_flag=True, help="Also hand shapes, and raised fists.")
+@click.option("--voice", is_flag=True, help="Also pitch, intensity and pauses. Needs the extra 'voice'.")
 @click.option(
     "--neutral",
     metavar="PHOTO|FROM-TO",
     callback=_neutral,
     help="The person at rest.  [default: estimated from the clip]",
 )
+@click.option("--gestures", type=options.FILE, metavar="FILE", help="Name each gesture by these learnt classes.")
+@click.option("--readings", is_flag=True, help="Also how Singh, Bhall and Sharma's paper reads the postures.")
+@click.option("--unchecked", is_flag=True, help="With --face, also the units and expressions not shown to work.")
 @options.person
 @options.as_json
 @click.option(
@@ -39,6 +42,9 @@ def _neutral(_context: click.Context, _option: click.Parameter, value: str | Non
 @click.option(
     "--report", type=options.PAGE, metavar="OUT.html", help="Write a page with the video, measures and plots."
 )
+@click.option(
+    "--elan", type=options.FileName(".eaf"), metavar="FILE.eaf", help="Write gestures, stances and shots as tiers."
+)
 @options.summary
 @options.reading
 @options.scheduler
@@ -49,6 +55,10 @@ def measure(
     hands: bool,
     voice: bool,
     neutral: Path | tuple[float, float] | None,
+    gestures: Path | None,
+    readings: bool,
+    unchecked: bool,
+    elan: Path | None,
     person: Any,
     as_json: bool,
     series: Path | None,
@@ -59,7 +69,7 @@ def measure(
     force: bool,
     **reading: Any,
 ) -> None:
-    """Measure the cues that can be seen or heard in videos, photos, landmark files, or folders of them.
+    """Measure the cues that can be seen or heard in videos, photos, sound or landmark files, or folders of them.
 
     They are not a person's feelings or intent.
     """
@@ -73,13 +83,14 @@ def measure(
     from posecls.reports.outputs import measure_outputs
     from posecls.workflows.measure import Extras
 
-    names = expand(inputs)
-    if (plot or report) and (len(names) > 1 or scheduler):
-        raise click.UsageError("--plot and --report each take a single input, on this machine.")
+    names = expand(inputs, sound=voice)
+    if (plot or report or elan) and (len(names) > 1 or scheduler):
+        raise click.UsageError("--plot, --report and --elan each take a single input, on this machine.")
     tables = output_names(series, names, ".measures.csv") if series else None
-    shown = {"plot": plot, "report": report, "force": force}
-    task = MeasureTask(PoseReader(True, **reading), person, Extras(face, hands, voice, neutral), tables, shown)
-    written = [(summary, Output.MEASURE_SUMMARY), *measure_outputs(None, plot, report)]
+    shown = {"plot": plot, "report": report, "elan": elan, "force": force}
+    extras = Extras(face, hands, voice, neutral, gestures and gestures.resolve(), readings, unchecked)
+    task = MeasureTask(PoseReader(True, **reading), person, extras, tables, shown)
+    written = [(summary, Output.MEASURE_SUMMARY), *measure_outputs(None, plot, report, elan)]
     written += [(task.output_of(name, tables), Output.SERIES) for name in names if tables]
     check_outputs(written, [*names, neutral] if isinstance(neutral, Path) else names, force=force)
     rows: list[dict[str, Any]] = []

@@ -36,6 +36,7 @@ class Poses:
         unit_coordinates: whether x and y run from 0 to 1 over a frame of unknown shape, so proportions are lost.
         cut_off: whether the recording ends before its header says.
         damaged: the stretches in which its frames are missing or garbled.
+        cuts: the seconds at which a new shot begins; only `measure` looks for them.
     """
 
     points: Array
@@ -48,6 +49,7 @@ class Poses:
     unit_coordinates: bool = False
     cut_off: bool = False
     damaged: tuple[Span, ...] = ()
+    cuts: tuple[float, ...] = ()
 
     def __post_init__(self) -> None:
         rows = len(self.points)

@@ -26,6 +26,8 @@ from posecls.figure.repetitions import SIDE_TO_SIDE
 MIN_CHANCE = 0.011  # a swing that is less likely by its shape alone is not shown to the library
 MIN_SET_ODDS = -0.6  # log-odds; a doubtful run must still have a sure name, or repeat, to be counted
 LESS_CLEAR = 1.0  # in log odds; with no library to tell them from, sets this far behind the clearest are dropped
+LONE_ODDS = 0.6  # asked of one repetition beside other sets, which is often only picking up the weight
+MIN_PAIR_SHARE = 0.2  # of the recording, for two movements with no name; in a long talk some pair is alike by chance
 MIN_CONFIDENCE = 0.5  # a wrong name is worse than none
 REST_SECONDS = 10.0  # a longer pause ends a set
 
@@ -124,7 +126,7 @@ def named_sets(
     kept = [
         (run, float(chance(odds)))
         for run, is_set, odds in zip(runs, set_odds, name_odds, strict=True)
-        if is_set > least
+        if is_set > max(least, LONE_ODDS if _stands_alone(run, runs, set_odds) else least)
     ]
     rows = candidates.swings.rows
     edges = [
@@ -152,8 +154,19 @@ def named_sets(
     return [
         one if one in sure else replace(one, name=UNKNOWN, sides=0 * one.sides)
         for one in sets
-        if one in sure or len(one.rows) > 1
+        if one in sure or _clearly_repeats(one, series)
     ]
+
+
+def _clearly_repeats(one: FoundSet, series: Series) -> bool:
+    share = (one.rows[-1, END] - one.rows[0, START]) / len(series.time)
+    return len(one.rows) > 2 or (len(one.rows) == 2 and share >= MIN_PAIR_SHARE)
+
+
+def _stands_alone(run: Run, runs: list[Run], set_odds: Array) -> bool:
+    """Whether it is a single repetition, where the sets that repeat are all of other exercises."""
+    names = {one.named for one, odds in zip(runs, set_odds, strict=True) if len(one.members) > 1 and odds > LONE_ODDS}
+    return len(run.members) == 1 and bool(names) and run.named not in names
 
 
 def _as_set(

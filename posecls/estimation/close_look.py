@@ -35,7 +35,7 @@ class CloseLook:
         """Someone `alone` keeps their face where no body is found, as in a close-up."""
         time, body = self.poses.time[row], self.poses.points[row]
         has_body = np.isfinite(body[NOSE, 0])
-        mesh = None if self._mesh is None else follow_face(picture, self._mesh)
+        mesh = None if self._mesh is None or time in self.poses.cuts else follow_face(picture, self._mesh)
         if (
             mesh is not None
             and not alone
@@ -52,7 +52,7 @@ class CloseLook:
 
     def look_at_hands(self, row: int, picture: Picture) -> None:
         time, points, visibility = self.poses.time[row], self.poses.points[row], self.poses.visibility[row]
-        if time - self._last_hands < HAND_SECONDS:
+        if time - self._last_hands < HAND_SECONDS and time not in self.poses.cuts:
             self.hands[row] = self.hands[row - 1]
             return
         self._last_hands = time
@@ -77,7 +77,8 @@ def look_closely(
     for row, picture in zip(range(len(people[0])), pictures, strict=False):
         for look in looks:
             if len(face_points):
-                look.look_at_face(row, picture, alone=len(people) == 1)
+                # Past a cut, a face with no body may be anyone's.
+                look.look_at_face(row, picture, alone=len(people) == 1 and not look.poses.cuts)
             if hands:
                 look.look_at_hands(row, picture)
     return looks

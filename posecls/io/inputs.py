@@ -23,6 +23,7 @@ VIDEO_SUFFIXES = {
 }
 PHOTO_SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".heic", ".heif", ".avif", ".bmp", ".tif", ".tiff"}
 LANDMARK_SUFFIXES = {".csv", ".tsv", ".txt", ".npy", ".json"}
+SOUND_SUFFIXES = {".wav", ".flac", ".mp3", ".m4a", ".aac", ".ogg", ".opus", ".aif", ".aiff"}
 _LIVE = re.compile(r"camera(:.+)?|/dev/video\d+|(rtsps?|rtmps?|https?|srt|udp|tcp)://.+", re.IGNORECASE)
 
 Kind = Literal["video", "photo", "landmarks"]
@@ -53,14 +54,17 @@ def kind_of(path: Path) -> Kind:
     return "photo" if is_still_photo(path) else "video"
 
 
-def expand(names: Iterable[PathLike], skipped: Path | None = None) -> list[str]:
+def expand(names: Iterable[PathLike], skipped: Path | None = None, *, sound: bool = False) -> list[str]:
     """The inputs named, each once, with a folder standing for the inputs in and below it.
 
     The landmark tables in `skipped`, which is where this run writes them, are not taken for inputs.
+    With `sound`, a folder's sound files are.
     """
     found: list[str] = []
     for name in [os.fspath(name) for name in names]:
         inside = _inputs_in(Path(name), skipped) if os.path.isdir(name) else []
+        if sound and os.path.isdir(name):
+            inside += [path for path in walk(Path(name), lambda _: False) if path.suffix.lower() in SOUND_SUFFIXES]
         found += map(str, inside) if inside else [name]
     return list(dict.fromkeys(found))
 

@@ -44,6 +44,7 @@ class Output(StrEnum):
     DEEPLABCUT = "DeepLabCut table"
     GESTURES = "file of gestures"
     SAMPLES = "sample file"
+    ELAN = "file of tiers"
     PAGE_INDEX = "list of pages"
     LOGGED_SETS = "table of sets"
     STRONG = "table for Strong"

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import av
 import numpy as np
+from av.stream import Disposition
 
 from posecls.core.poses import Array
 from posecls.media.clock import RESTART_SECONDS
@@ -19,7 +20,7 @@ def has_sound(path: Path) -> bool:
         return any(track.codec_context for track in container.streams.audio)
 
 
-def sound_frames(path: Path, first_time: float, rate: int, layout: str) -> Iterator[av.AudioFrame]:
+def sound_frames(path: Path, first_time: float, rate: int, layout: str | None) -> Iterator[av.AudioFrame]:
     """The first sound track as planar floats, from the moment of the first picture on. No two pieces overlap."""
     with open_file(path) as container:
         track = next(track for track in container.streams.audio if track.codec_context)
@@ -40,16 +41,22 @@ def sound_frames(path: Path, first_time: float, rate: int, layout: str) -> Itera
             return  # a recording that is cut off keeps the sound that it has
 
 
-def sound_by_second(path: Path, first_time: float, rate: int, seconds: float) -> Iterator[Array]:
-    """Mono samples, one second at a time, for about as long as the pictures last."""
-    waiting, given = np.zeros(0, np.float32), 0
-    for frame in sound_frames(path, first_time, rate, "mono"):
+def continuous_sound(path: Path, first_time: float, rate: int, seconds: float) -> Iterator[Array]:
+    """(channels, samples) in order, with silence in the holes, for about `seconds` at most."""
+    given = 0
+    for frame in sound_frames(path, first_time, rate, None):
         if (frame.pts or 0) > (seconds + 1) * rate:
             break
-        hole = (frame.pts or 0) - given - len(waiting)
-        silence = np.zeros(hole if hole > MAX_DRIFT_SECONDS * rate else 0, np.float32)
-        waiting = np.concatenate([waiting, silence, frame.to_ndarray()[0]])
-        while len(waiting) >= rate:
-            yield waiting[:rate]
-            waiting, given = waiting[rate:], given + rate
-    yield waiting
+        samples = frame.to_ndarray()
+        while (hole := (frame.pts or 0) - given) > MAX_DRIFT_SECONDS * rate:
+            given += min(hole, rate)
+            yield np.zeros((len(samples), min(hole, rate)), np.float32)
+        given += samples.shape[1]
+        yield samples
+
+
+def sound_only_seconds(path: Path) -> float | None:
+    """The length of a recording that has sound and no pictures; None for any other."""
+    with open_file(path) as container:
+        pictures = [one for one in container.streams.video if not one.disposition & Disposition.attached_pic]
+        return None if pictures or not container.streams.audio else (container.duration or 0) / av.time_base

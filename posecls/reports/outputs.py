@@ -72,6 +72,7 @@ def show_measures(
     measures: Measures,
     *,
     series: PathLike | None = None,
+    elan: PathLike | None = None,
     plot: PathLike | None = None,
     report: PathLike | None = None,
     jobs: int | None = None,
@@ -83,6 +84,7 @@ def show_measures(
     Args:
         measures: From `measure`.
         series: A CSV with a row per person per frame.
+        elan: An ELAN file with gestures, stances and shots as tiers.
         plot: A PNG or JPEG of the measures over time.
         report: An HTML page with the video, measures and plots.
         jobs: The most cores to use; by default all.
@@ -90,7 +92,13 @@ def show_measures(
         progress: Called with the seconds of video done, and the seconds in all.
     """
     with as_input_error():
-        check_outputs(measure_outputs(series, plot, report), [measures.input], force=force)
+        check_outputs(measure_outputs(series, plot, report, elan), [measures.input], force=force)
+        if elan:
+            from posecls.reports.tiers import write_elan
+
+            if not measures.seconds:
+                raise InputError(f"{measures.input} has no times, which ELAN needs: give a recording, or `fps=RATE`")
+            write_elan(elan, measures)
         if series:
             write_rows(series, chain([measures.columns()], measures.rows()))
         if plot:
@@ -104,7 +112,7 @@ def show_measures(
             from posecls.reports.rendering import page_side, render
 
             with tempfile.TemporaryDirectory() as scratch:
-                if embedded := Path(scratch, "page.mp4") if _is_video(measures.input) else None:
+                if embedded := Path(scratch, "page.mp4") if measures.shots else None:
                     paint, side = (
                         skeletons_only([one.poses for one in measures.people]),
                         page_side(measures.seconds or 0),
@@ -120,9 +128,9 @@ def workout_outputs(
 
 
 def measure_outputs(
-    series: PathLike | None, plot: PathLike | None, report: PathLike | None
+    series: PathLike | None, plot: PathLike | None, report: PathLike | None, elan: PathLike | None
 ) -> list[tuple[PathLike | None, Output]]:
-    return [(series, Output.SERIES), (plot, Output.MEASURE_PLOT), (report, Output.MEASURE_PAGE)]
+    return [(series, Output.SERIES), (plot, Output.MEASURE_PLOT), (report, Output.MEASURE_PAGE), (elan, Output.ELAN)]
 
 
 def _is_video(name: str) -> bool:

@@ -9,10 +9,12 @@ from typing import Any
 
 import numpy as np
 
+from posecls.body_language.gesture_finding import MAX_CLASS_SECONDS
 from posecls.body_language.trajectories import STEPS, GestureSet, trajectory
 from posecls.core.errors import InputError, as_input_error
 from posecls.core.people import one_person, pick_person, select_person
 from posecls.core.poses import Array, Poses
+from posecls.core.results import UNKNOWN
 from posecls.core.samples import class_name
 from posecls.core.types import PathLike, Progress
 from posecls.estimation.reader import PoseReader, name_of
@@ -80,13 +82,13 @@ def learn_gestures(
         labels, paths, kinds, skipped = [], [], set(), []
         for done, (label, name) in enumerate(examples, 1):
             try:
-                path, unit_coordinates = _path_in(Path(name), reader, None)
+                path, poses = _path_in(Path(name), reader, None)
             except InputError as error:
                 skipped.append(str(error))
             else:
                 labels.append(label)
                 paths.append(path)
-                kinds.add(unit_coordinates)
+                kinds.add(poses.unit_coordinates)
             if progress:
                 progress(done, len(examples))
         if len(set(labels)) < 2:
@@ -98,17 +100,17 @@ def learn_gestures(
             raise InputError(
                 f"{folder} mixes pixels with coordinates from 0 to 1: give the latter's frame with `size=(W, H)`"
             )
-        known, agrees = GestureSet.learn(np.array(labels), np.round(paths, 4), unit_coordinates=kinds.pop())
+        known = GestureSet(np.array(labels), np.round(paths, 4), unit_coordinates=kinds.pop())
         stored = {
             "format": FORMAT,
             "version": FORMAT_VERSION,
-            "reach": known.reach,
+            "reach": float(known.reaches.max()),
             "stretched": known.unit_coordinates,
         }
         with written_whole(output) as scratch:
             scratch.write_text(json.dumps(stored | {"labels": labels, "paths": known.paths.tolist()}), "utf-8")
     classes = sorted(set(labels))
-    agreeing = {label: int(agrees[known.labels == label].sum()) for label in classes}
+    agreeing = {label: int(known.agreeing[known.labels == label].sum()) for label in classes}
     return LearntGestures(Path(output), {label: labels.count(label) for label in classes}, agreeing, tuple(skipped))
 
 
@@ -136,11 +138,17 @@ def label_gesture(
     name = name_of(source)
     with as_input_error():
         known = gestures if isinstance(gestures, GestureSet) else load_gestures(Path(gestures))
-        path, unit_coordinates = _path_in(source, PoseReader(True, fps, size, jobs, cache), one_person(person))
-    if unit_coordinates != known.unit_coordinates:
-        which = name if unit_coordinates else "the examples"
+        path, poses = _path_in(source, PoseReader(True, fps, size, jobs, cache), one_person(person))
+    check_comparable(name, poses, known)
+    if np.ptp(poses.time) > MAX_CLASS_SECONDS:
+        return GestureLabel(name, UNKNOWN, 0.0)
+    return GestureLabel(name, *known.label(path[None]))
+
+
+def check_comparable(name: str, poses: Poses, known: GestureSet) -> None:
+    if poses.unit_coordinates != known.unit_coordinates:
+        which = name if poses.unit_coordinates else "the examples"
         raise InputError(f"{name} cannot be compared: {which} had coordinates from 0 to 1, and no `size=(W, H)`")
-    return GestureLabel(name, *known.label(path))
 
 
 def load_gestures(path: Path) -> GestureSet:
@@ -154,7 +162,7 @@ def load_gestures(path: Path) -> GestureSet:
         paths = np.array(stored["paths"], float).reshape(len(labels), STEPS, 4)
         if not len(paths) or not (np.abs(paths) < 1e6).all():
             raise ValueError
-        return GestureSet(labels, paths, float(stored["reach"]), bool(stored["stretched"]))
+        return GestureSet(labels, paths, bool(stored["stretched"]))
     except (KeyError, TypeError, ValueError, OverflowError) as error:
         raise InputError(f"{path} is damaged: learn the gestures again") from error
 
@@ -166,9 +174,9 @@ def _stored(path: Path) -> dict[str, Any]:
     return stored
 
 
-def _path_in(source: PathLike | Poses, reader: PoseReader, person: int | None) -> tuple[Array, bool]:
+def _path_in(source: PathLike | Poses, reader: PoseReader, person: int | None) -> tuple[Array, Poses]:
     poses = reader.read(source)[1]
     path = trajectory(select_person(poses, pick_person(name_of(source), poses, person), joined=person is None))
     if path is None:
         raise InputError(f"{name_of(source)} shows no shoulders and hand for long enough to hold a gesture")
-    return path, poses.unit_coordinates
+    return path, poses

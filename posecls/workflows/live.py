@@ -19,7 +19,7 @@ from posecls.classification.scores import ScoredPoses
 from posecls.core.cores import one_core_arithmetic
 from posecls.core.people import Person, checked_person
 from posecls.core.poses import ROWS_PER_BLOCK, Array, Poses, span
-from posecls.core.results import ANY, ExerciseSet, Hold, Rep, Workout
+from posecls.core.results import ANY, UNKNOWN, ExerciseSet, Hold, Rep, Workout
 from posecls.core.types import Span
 from posecls.counting.holds import MAX_LAPSE_SECONDS, find_holds
 from posecls.counting.sets import REST_SECONDS
@@ -35,6 +35,9 @@ if TYPE_CHECKING:
 WINDOW_SECONDS = (12.0, 26.0)  # the least and the most that is looked back; between them, the last two repetitions
 LOOK_SECONDS = 0.08  # between two looks at the window; a faster source gains nothing from more
 HOLD_LOOK_SECONDS, HOLD_WINDOW_SECONDS = 0.5, 6.0
+# A first repetition is announced at once if a rest was seen before it and its name is this sure; else after the wait.
+AT_REST_SECONDS, SURE_AT_ONCE, WAIT_SECONDS = 0.3, 0.9, 3.0
+OVERLAP = 0.3  # of a way out, by which it may seem to begin too early
 HANDOVER_SECONDS = 1.5  # by default, someone else is counted only once the first person has been gone this long
 
 
@@ -67,18 +70,25 @@ class _Watched:
     last_hold_look: float = -math.inf
 
     def is_new(self, rep: Rep) -> bool:
-        """Read from its other extreme, the same movement starts at the turn that was just counted."""
+        """A later look may read the same movement otherwise, but the next one begins only after it has ended."""
         last = self.run[-1] if self.run else None
-        return not last or (rep.turn > last.end and rep.start > (last.turn + last.end) / 2)
+        return not last or (rep.turn > last.end and rep.start > last.end - OVERLAP * (rep.turn - rep.start))
+
+    def is_settled(self, one: ExerciseSet, now: float) -> bool:
+        """A first repetition may be only getting into position, so one that is in any doubt waits for the second."""
+        if one.count > 1 or (self.run and one.exercise == self.exercise):
+            return True
+        seen_at_rest = one.start - self.window.time[0] >= AT_REST_SECONDS
+        return (seen_at_rest and (one.confidence or 1) >= SURE_AT_ONCE) or now - one.end >= WAIT_SECONDS
 
     def add(self, one: ExerciseSet, rep: Rep) -> None:
-        """A set that turns out to be another exercise takes its count along."""
+        """A set that turns out to be another exercise takes its count along. One that has a name does not lose it."""
         if self.run and one.start >= self.run[-1].turn:
             self.run = []
         self.counts[self.exercise] -= len(self.run)
+        self.exercise = self.exercise if self.run and one.exercise == UNKNOWN else one.exercise
         self.run.append(rep)
-        self.counts[one.exercise] += len(self.run)
-        self.exercise = one.exercise
+        self.counts[self.exercise] += len(self.run)
 
     def match(self, index: MovementIndex, times: Array, movements: Movements) -> Matches:
         """Only swings that are new meet the library, so its size hardly matters."""
@@ -185,11 +195,11 @@ class LiveCounter:
         if self._time - watched.last_look < LOOK_SECONDS or not self._is_counted(person):
             return
         watched.last_look = self._time
-        for one in self._sets(watched):
+        for one in filter(partial(watched.is_settled, now=self._time), self._sets(watched)):
             for rep in filter(watched.is_new, one.reps):
                 self._counted = person
                 watched.add(one, rep)
-                yield RepEvent(one.exercise, person, watched.counts[one.exercise], self._time, rep)
+                yield RepEvent(watched.exercise, person, watched.counts[watched.exercise], self._time, rep)
 
     def _is_counted(self, person: int) -> bool:
         if self._person is not None:

@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -6,16 +7,18 @@ import numpy as np
 import pandas as pd
 import pytest
 from PIL import Image
+from pympi import Eaf
 
 import posecls
 from posecls.body_language.shoulders import cues
 from posecls.classification.embedding import UPPER_BODY
 from posecls.classification.library import load_library
+from posecls.figure.drawing import draw_figure
 from posecls.figure.motion import STANDING, Motion
 from posecls.figure.pose_file import read_pose_file
 from posecls.figure.sample_sets import DATASETS
 from posecls.io.landmark_csv import write_landmark_csv
-from tests.helpers import SHARED, SIZE, film, photo_of, run, run_json
+from tests.helpers import SHARED, SIZE, encode, film, photo_of, run, run_json
 from tests.io.test_landmarks import write_openpose
 
 
@@ -95,7 +98,7 @@ def test_each_stance_and_posture_from_the_waist_up(path):
 def test_shares_of_time():
     closed = read_pose_file(DATASETS / "stances" / "closed.toml").typical_angles("hold")
     shares = measured(waist_up(Motion().wait(7.4).move(closed, 0.2).wait(2.4)))["stance"]
-    assert shares == pytest.approx({"open": 0.75, "closed": 0.25, "defensive": 0}, abs=0.05)
+    assert shares == pytest.approx({"open": 0.75, "closed": 0.25, "arms_raised": 0, "unknown": 0}, abs=0.05)
 
 
 def test_shoulders_against_their_rest():
@@ -105,17 +108,73 @@ def test_shoulders_against_their_rest():
     assert states[[15, 75, 115]].tolist() == ["level", "raised", "dropped"]
 
 
-def test_the_cue_joins_shoulders_and_hands():
-    states = np.array(["level", "level", "level", "raised", None], object)
-    shapes = np.array([["fist", None], [None, "flat"], ["fist", "other"], ["fist", None], ["fist", None]], object)
-    raised = np.array([[True, False], [False, True], [False, True], [True, True], [True, True]])
-    assert cues(states, shapes, raised).tolist() == [
-        "anger_or_fight",
-        "hitting_or_tapping",
-        "normal_gesture_level",
-        "normal_gesture_raised",
-        None,
+def test_a_raised_hands_shape():
+    shapes = np.array([["fist", None], [None, "flat"], ["fist", "other"], [None, None]], object)
+    raised = np.array([[True, False], [False, True], [False, True], [True, True]])
+    assert cues(shapes, raised).tolist() == ["raised_fist", "raised_flat_hand", "none", None]
+
+
+@pytest.mark.parametrize(("change", "share"), [({"shrug": 20}, 0.65), ({"head": 35}, 0)])
+def test_a_shrug_that_lasts_is_raised_and_a_nod_is_not(change, share):
+    poses = film(Motion().wait(1).move(STANDING | change, 0.5).wait(2.5), 25, around=5, noise=0.3)
+    assert measured(poses)["shoulders"] == pytest.approx({"raised": share, "level": 1 - share, "dropped": 0}, abs=0.1)
+
+
+def test_what_is_out_of_the_picture_is_null():
+    poses = film(Motion().wait(2), around=0)
+    poses.points[:, :, 1] += SIZE[1] + 10 - poses.points[:, 11, 1].mean()
+    result = measured(poses)
+    assert [result[key] for key in ("shoulders", "stance", "left_hand_speed", "gestures")] == [None] * 4
+
+
+def test_the_papers_readings_come_on_request():
+    poses = waist_up(
+        Motion(read_pose_file(DATASETS / "expressive" / "hands_on_hips.toml").typical_angles("hold")).wait(2)
+    )
+    assert "pride" not in str(measured(poses))
+    assert measured(poses, readings=True)["paper_readings"]["pride"] == 1
+
+
+def test_every_input_has_the_same_columns(clip):
+    Image.new("RGB", (64, 64)).save("empty.png")
+    for name, source in (("a.csv", clip), ("b.csv", "empty.png")):
+        run("measure", source, "--hands", "--face", "--summary", name)
+    full, empty = pd.read_csv("a.csv"), pd.read_csv("b.csv")
+    assert list(full) == list(empty)
+    assert full["expressive_posture_arms_overhead"][0] == 0 and np.isnan(empty["expressive_posture_arms_overhead"][0])
+    assert full["stance_coverage"][0] > 0.9 and empty["stance_coverage"][0] == 0
+
+
+def test_a_speaker_who_returns_after_a_cut_keeps_their_number():
+    points = film(Motion().wait(1), around=0, noise=0).points[0]
+    shots = [((200, 60, 50), 0), ((40, 150, 90), 15), ((200, 60, 50), -40)]
+    frames = [
+        draw_figure(
+            np.full((480, 640, 3), 230 - 70 * (place == 1), np.uint8), points + np.array([shift, 0, 0]), 104, shirt
+        )
+        for place, (shirt, shift) in enumerate(shots)
+        for _ in range(15)
     ]
+    (result,) = run_json("measure", encode("tv.mp4", frames), "--person", "all", "--elan", "tv.eaf")
+    assert [shot["start"] for shot in result["shots"]] == [0, 1.5, 3]
+    assert [one["person"] for one in result["people"]] == [0, 1]
+    assert result["coverage"]["stance"] == pytest.approx(0.6, abs=0.1)
+    assert result["gesticulation_shoulders_per_second"] < 0.1
+    tiers = Eaf("tv.eaf")
+    assert tiers.get_annotation_data_for_tier("shots") == [(0, 1500, "1"), (1500, 3000, "2"), (3000, 4500, "3")]
+    assert [label for *_, label in tiers.get_annotation_data_for_tier("stance@0")] == ["open", "open"]
+
+
+def test_a_plot_on_the_page_tells_its_value_and_seeks(clip, browse):
+    run("measure", clip, "--report", "a.html")
+    page = browse()
+    page.goto(Path("a.html").resolve().as_uri())
+    page.wait_for_function("() => document.querySelector('video').readyState >= 2")
+    plot = page.locator(".plot").first
+    plot.click()
+    assert re.fullmatch(r"1\.9 s: [\d.e-]+", plot.locator("output").inner_text())
+    assert page.evaluate("() => document.querySelector('video').currentTime") == pytest.approx(1.9, abs=0.05)
+    assert f"posecls {posecls.__version__}" in page.inner_text("main")
 
 
 def test_waist_up_photos_get_the_upper_body_embedding():
@@ -134,7 +193,7 @@ def test_every_output(clip):
     assert series["frame"].tolist() == list(range(38))
     assert series["gesticulation"].mean() == pytest.approx(pd.read_csv("all.csv")["gesticulation"][0], rel=1e-3)
     assert Image.open("a.png").width > 1000
-    assert Path("a.html").read_text("utf-8").count("data:image/png") == 2
+    assert Path("a.html").read_text("utf-8").count("data:image/png") == 1
 
 
 def test_no_one_in_view():

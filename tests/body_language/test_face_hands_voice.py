@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 
 import posecls
-from posecls.body_language.action_units import NAMES, USED_POINTS, action_units, neutral_of
-from posecls.body_language.expressions import RECIPES, expressions
+from posecls.body_language.action_units import NAMES, USED_POINTS, action_units, head_pose, neutral_of
+from posecls.body_language.blinks import blinks
+from posecls.body_language.expressions import UNCHECKED_RECIPES, expressions
 from posecls.body_language.hand_shape import hand_shape
 from posecls.figure.body import rotation
-from tests.helpers import SHARED, encode, run, with_sound
+from tests.helpers import SHARED, encode, run, run_json, with_sound
 
 # A schematic face in eye widths, y up: the person's right and left point, or one on the midline.
 PAIRS = {
@@ -59,20 +60,22 @@ SMILE = {"p61": (-0.07, 0.07), "p291": (0.07, 0.07), "p50": (0, 0.04), "p280": (
 
 def reading(*faces):
     units = action_units(np.array(faces), NEUTRAL)
-    return {name for name, values in units.items() if values[0] > 0.3}, expressions(units, np.zeros(len(faces)))[0]
+    return {name for name, values in units.items() if values[0] > 0.3}, expressions(
+        units, np.zeros(len(faces)), unchecked=True
+    )[0]
 
 
 @pytest.mark.parametrize(
     ("moves", "units", "name"),
     [
-        ({"p107": (0, 0.06), "p336": (0, 0.06)}, {"au1"}, "neutral"),
-        ({"p107": (0.03, -0.05), "p336": (-0.03, -0.05)}, {"au4"}, "neutral"),
+        ({"p107": (0, 0.06), "p336": (0, 0.06)}, {"au1"}, "unclear"),
+        ({"p107": (0.03, -0.05), "p336": (-0.03, -0.05)}, {"au4"}, "unclear"),
         (SMILE, {"au6", "au12"}, "happiness"),
-        ({"p291": (0.06, 0.06)}, {"au12_left", "au14_left"}, "contempt"),
+        ({"p291": (0.06, 0.06)}, {"au12_left", "au14_left"}, "contempt_unchecked"),
         (
             {"p107": (0.02, 0.06), "p336": (-0.02, 0.06), "p61": (0, -0.05), "p291": (0, -0.05)},
             {"au1", "au4", "au15"},
-            "sadness",
+            "sadness_unchecked",
         ),
     ],
 )
@@ -99,10 +102,41 @@ def test_neutral_is_found_in_a_clip_that_mostly_smiles():
     assert names.tolist() == ["neutral"] * 30 + ["happiness"] * 70
 
 
-@pytest.mark.parametrize(("name", "recipe"), RECIPES.items())
-def test_each_recipe_spells_its_expression(name, recipe):
+@pytest.mark.parametrize(("name", "recipe"), UNCHECKED_RECIPES.items())
+def test_an_unchecked_expression_is_named_only_on_request(name, recipe):
     units = {unit: np.array([0.8 * (unit in [f"au{number}" for number in recipe])]) for unit in NAMES}
-    assert expressions(units, np.zeros(1))[0] == name
+    assert expressions(units, np.zeros(1))[0] == "unclear"
+    assert expressions(units, np.zeros(1), unchecked=True)[0] == f"{name}_unchecked"
+
+
+def test_a_wide_mouth_under_a_frown_is_no_smile():
+    assert reading(face(**SMILE, p107=(0.03, -0.05), p336=(-0.03, -0.05)))[1] != "happiness"
+
+
+@pytest.mark.parametrize(("axis", "name"), [(0, "head_pitch"), (1, "head_yaw"), (2, "head_roll")])
+def test_head_pose(axis, name):
+    angles = head_pose((face() @ rotation(axis, np.array([20.0]))[0])[None])
+    assert {key: abs(value[0]) for key, value in angles.items()} == pytest.approx(
+        dict.fromkeys(angles, 0) | {name: 20}, abs=1
+    )
+
+
+def test_a_blink_is_quick():
+    opening = np.full(150, 0.1)
+    opening[20:24], opening[60:110], opening[130:] = (0.06, 0.02, 0.03, 0.08), 0.03, np.nan
+    assert np.flatnonzero(blinks(opening, np.arange(150) / 25) == 1).tolist() == [21]
+
+
+def test_a_stereo_sound_file_with_a_hum_in_its_pauses():
+    parselmouth = pytest.importorskip("parselmouth")
+    time = np.arange(65 * 16_000) / 16_000
+    speaking = (time < 2) | ((time > 62) & (time < 63)) | (time > 63.5)
+    samples = np.where(speaking, 0.3 * np.sin(2 * np.pi * 120 * time), 0.002 * np.sin(2 * np.pi * 250 * time))
+    sound = parselmouth.Sound(np.array([samples, samples]), 16_000)
+    sound.save("a.wav", "WAV")
+    (result,) = run_json("measure", ".", "--voice")
+    assert (result["pitch_hz"], result["intensity_db"]) == pytest.approx((120, sound.get_intensity()), abs=0.1)
+    assert (result["pauses"], result["pause_seconds"]) == (2, pytest.approx(60.5, abs=0.05))
 
 
 @pytest.mark.parametrize(("curled", "shape"), [([], "flat"), ([1, 2, 3, 4], "fist"), ([2, 3, 4], "other")])

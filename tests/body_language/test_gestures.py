@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 import posecls
-from posecls.figure.motion import Motion
+from posecls.figure.motion import STANDING, Motion
 from posecls.io.landmark_csv import write_landmark_csv
 from tests.helpers import SIZE, film, run, run_json
 from tests.io.test_landmarks import write_openpose
@@ -62,3 +62,13 @@ def test_traces_darken_with_time_and_skip_missing_joints():
     rows, columns = np.nonzero(pixels[:, :, 2] - pixels[:, :, 0] > 30)
     assert np.ptp(rows) < 30 < np.ptp(columns)
     assert np.corrcoef(columns, pixels[rows, columns, 0])[0, 1] < -0.7
+
+
+def test_gestures_are_found_in_a_long_recording():
+    wave = STANDING | {"right_upper_arm": 100, "right_upper_arm_out": 80, "right_forearm": 170}
+    both_up = STANDING | {f"{side}_{part}": 150 for side in ("left", "right") for part in ("upper_arm", "forearm")}
+    motion = Motion().wait(2).move(wave, 0.5).wait(1).move(STANDING, 0.5).wait(3).move(both_up, 0.6).move(STANDING, 0.6)
+    first, second = posecls.measure(film(motion.wait(2), 25, around=0)).people[0].gestures
+    assert (first.hand, second.hand, second.holds) == ("right", "both", ())
+    assert [first.start, *first.holds[0], first.end] == pytest.approx([2, 2.5, 3.5, 4], abs=0.2)
+    assert second.size > first.size > 1

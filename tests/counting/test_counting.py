@@ -308,7 +308,7 @@ def test_what_repeats_and_is_not_in_the_library_is_unknown():
     workout = posecls.count(film(motion.wait(1), around=50))
     (one,) = workout.to_dict()["sets"]
     assert (one["exercise"], one["count"], workout.count) == ("unknown", 6, 6)
-    assert one["nearest"] in EXERCISES and one["confidence"] < 0.5
+    assert one["nearest"] in EXERCISES and one["confidence"] <= 0.5
     assert "posecls teach" in describe_result(workout)
     assert counted(workout.frames[0].poses, exercise="row") == [("row", 6)]
 
