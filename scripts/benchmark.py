@@ -201,6 +201,11 @@ def features(bench: Bench) -> None:
             f"measure({str(speech)!r}, face=True, hands=True, voice=True)",
         ),
         (
+            "measure --elan, 11 s",
+            ["measure", speech, "--elan", "o.eaf"],
+            f"show_measures(posecls.measure({str(speech)!r}), elan='o.eaf')",
+        ),
+        (
             "gestures learn, 80 examples",
             ["gestures", "learn", gestures / "train"],
             f"learn_gestures({str(gestures / 'train')!r})",

@@ -8,7 +8,7 @@ import numpy as np
 
 from posecls.body_language import movement
 from posecls.body_language.shoulders import DROPPED, LEVEL, RAISED, shoulder_angle, shoulder_states, shrugging
-from posecls.classification.cleaning import clean, distrust_outside
+from posecls.classification.cleaning import clean
 from posecls.classification.labels import label_rows
 from posecls.classification.sample_index import SampleIndex
 from posecls.classification.scores import ScoredPoses
@@ -88,7 +88,8 @@ def _steadied(poses: Poses, values: Array) -> Array:
 
 def _pose_labels(poses: Poses, samples_index: SampleIndex) -> Array:
     labels = np.full(len(poses), None)
-    arms = np.nan_to_num(distrust_outside(poses).visibility[:, both("elbow")]).max(axis=1) >= MIN_ELBOW_VISIBILITY
+    elbows = movement.in_picture(poses, both("elbow"))
+    arms = (elbows & (poses.visibility[:, both("elbow")] >= MIN_ELBOW_VISIBILITY)).any(axis=1)
     rows = np.flatnonzero(arms & np.isfinite(poses.points[:, SHOULDERS, 0]).all(axis=1))
     if len(rows) and not poses.unit_coordinates:
         scored = ScoredPoses(clean(poses[rows]), samples_index)

@@ -57,7 +57,7 @@ _FIRST_LINES = {
     Output.SERIES: r"frame,time,person,gesticulation,posture,",
     Output.WORKOUT_SUMMARY: r"input,found,count,seconds,note\n",
     Output.LANDMARK_SUMMARY: r"input,output,frames,with_pose,people,cut_off,error\n",
-    Output.MEASURE_SUMMARY: r"input,seconds,(error\n|(error,)?person,gesticulation,posture,)",
+    Output.MEASURE_SUMMARY: r"input,seconds,(error\n|(error,)?person,gesticulation,)",
     Output.LANDMARKS: rf"frame,time,person,width,height,{','.join(JOINT_COLUMNS)}\n",
     Output.LOGGED_SETS: r"workout,athlete,date,input,set,exercise,start,seconds,count,",
     Output.STRONG: r'"Workout #";.*\n"1";"[^"]*";"posecls workout";',

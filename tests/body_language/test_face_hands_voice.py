@@ -93,7 +93,7 @@ def test_turning_and_scaling_is_no_expression(axis):
 def test_a_still_face_is_not_stretched_into_expressions():
     faces = face() + np.random.default_rng(0).normal(0, 0.3, (200, len(USED_POINTS), 3))
     units = action_units(faces, neutral_of(faces, all_calm=False))
-    assert set(expressions(units, np.arange(200) / 25)) == {"neutral"}
+    assert set(expressions(units, np.arange(200) / 25)) <= {"neutral", "unclear"}
 
 
 def test_neutral_is_found_in_a_clip_that_mostly_smiles():

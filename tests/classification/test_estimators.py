@@ -9,7 +9,6 @@ from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.utils import estimator_checks as checks
 
-import posecls
 from posecls import PoseClassifier, PoseEmbedder, Poses, load_samples
 from tests.helpers import film, reps
 
@@ -56,15 +55,14 @@ def test_scikit_learns_other_promises_on_real_features(estimator, method):
             answer(bad)
 
 
-def test_hidden_joints_count_for_little_as_in_the_command():
-    poses = film(reps("curl", 1))
+def test_hidden_joints_count_for_little():
+    known = LIBRARY[np.isin(LIBRARY.labels, ["curl_up", "curl_down", "shoulder_press_up", "pushup_up", "situp_up"])]
+    model, poses = PoseClassifier().fit(known.points, known.labels), film(reps("curl", 1))
+    right = model.predict(poses)
     poses.points[:, 25:] = poses.points[:, :8]
+    misled = model.predict(poses)
     poses.visibility[:, 25:] = 0.02
-    (scores,) = posecls.count(poses, every_frame=True).frames
-    known = LIBRARY[np.isin(LIBRARY.labels, list(scores.raw))]
-    votes = np.array([scores.raw[label] for label in known.classes])
-    predicted = PoseClassifier().fit(known.points, known.labels).predict(poses)
-    assert (predicted == np.array(known.classes)[votes.argmax(axis=0)]).mean() > 0.8
+    assert (model.predict(poses) == right).mean() > 0.85 > (misled == right).mean()
 
 
 def test_two_dimensions_and_missing_poses():

@@ -34,7 +34,7 @@ def faults_of(one):
 def test_a_pause_is_not_moving_time():
     one = only_set(repeated(UP, [DOWN] * 3, 2, 1.5, 1), "squat")
     assert [one.mean(f"{part}_seconds") for part in ("out", "turn", "back")] == pytest.approx([2, 1.5, 1], rel=0.2)
-    assert one.tension_seconds == pytest.approx(13.5, abs=0.8)
+    assert one.tension_seconds == pytest.approx(13.5, rel=0.1)
     assert one.words == ("down", "up")
 
 

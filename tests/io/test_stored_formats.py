@@ -37,7 +37,7 @@ def test_a_manifest_cannot_claim_files_elsewhere():
 def test_gestures_version_1():
     Path("gestures.json").write_text(json.dumps(GESTURES_1))
     known = load_gestures(Path("gestures.json"))
-    assert (known.labels.tolist(), known.paths.shape, known.reach) == (["left", "right"], (2, 24, 4), 2.5)
+    assert (known.labels.tolist(), known.paths.tolist()) == (["left", "right"], GESTURES_1["paths"])
 
 
 def test_a_newer_version_is_refused():
