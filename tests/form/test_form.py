@@ -95,12 +95,9 @@ def test_knees_in_shows_from_the_front_alone():
 
 
 def test_a_holds_fault_has_its_share():
-    plank = pose("plank")
-    sagging = plank | {"trunk": plank["trunk"] - 16}
-    sagging |= {
-        f"{side}_{part}": plank[f"{side}_{part}"] - 14 for side in ("left", "right") for part in ("thigh", "shin")
-    }
-    workout = posecls.count(film(Motion(plank).wait(6).move(sagging, 1).wait(6), around=90), samples="exercises")
+    poses = film(Motion(pose("plank")).wait(12), around=90)
+    poses.points[np.ix_(poses.time > 6, both("hip"), [1])] += 26
+    workout = posecls.count(poses, samples="exercises")
     (fault,) = workout.holds[0].faults
     assert (fault.name, fault.share) == ("hips_sag", pytest.approx(0.5, abs=0.1))
     assert "% of the time" in describe_result(workout) and fault.cue in describe_result(workout)
