@@ -13,6 +13,7 @@ from posecls.media.writer import video_writer
 
 FPS = 30
 SIZE = (640, 480)
+AROUND = 80  # degrees from the front: nearly side-on, as a workout is best filmed
 DRAWN = {"squat": 4, "pushup": 3}
 
 
@@ -23,7 +24,7 @@ def draw_demo(path: PathLike) -> None:
     )
     motion = Motion(STANDING).wait(0.3).repeat(squat, DRAWN["squat"], 1.8).wait(1.0).move(crouch, 0.9)
     motion.repeat(pushup, DRAWN["pushup"], 1.6).wait(1.0)
-    write_clip(path, motion.film(np.arange(0, motion.seconds, 1 / FPS), SIZE), FPS)
+    write_clip(path, motion.film(np.arange(0, motion.seconds, 1 / FPS), SIZE, AROUND), FPS)
 
 
 def write_clip(path: PathLike, poses: Poses, fps: float) -> None:
