@@ -21,7 +21,7 @@ BONES = {
     ("knee", "ankle"): LENGTHS["shin"],
 }
 MIN_VISIBILITY = 0.35
-MAX_DOUBT_DEGREES = 20  # by which an angle may change if its bones are a tenth longer or shorter than we take them
+MAX_DOUBT_DEGREES = 30  # by which an angle may change if its bones are a tenth longer or shorter than we take them
 MIN_USUAL_LENGTH = 0.85  # of the usual one for this body; a bone that never looks longer is tilted all through
 # Shares of a bone's length. Landmarks slide along a bending limb, so a little shortening is no sign of a tilt,
 TILTED_TO_LEVEL = (0.55, 0.8)
