@@ -29,8 +29,7 @@ BLOCK = 64  # movements at a time, which keeps their shortlists in the processor
 NOISE = np.array([(0.11, 0.14, 0.9), (0.055, 0.03, 0.8), (0.28, 0.18, 2.0)], np.float32)
 TAIL = 12.0  # degrees of freedom of that noise, which forgive one bad joint
 BACKWARDS_COST = 2.0  # people begin and end a set at its start, which tells a curl from a pushdown
-# In cost. The user's samples win where both fit; a lesson, being one person on one day, fits others less closely.
-HEAD_STARTS = {Origin.OWN: 12.0, Origin.TAUGHT: 4.0}
+OWN_HEAD_START = 12.0  # in cost: the user's photos and files win where both fit, but a lesson must fit better
 UNLISTED_COST = 10.0  # above the shortlist's, for a class that is not on it
 
 
@@ -63,7 +62,7 @@ class MovementIndex:
         names, self._class_starts, self._class_of = np.unique(prototypes.names, return_index=True, return_inverse=True)
         self.names: list[str] = names.tolist()
         self.origins: Array = prototypes.origin[self._class_starts]
-        self._head_start = np.array([HEAD_STARTS.get(origin, 0) for origin in prototypes.origin.tolist()], np.float32)
+        self._head_start = np.float32(OWN_HEAD_START) * (prototypes.origin == Origin.OWN)
         self._readings = 4 if either_way else 2
         means = prototypes.means
         # Any movement may also look larger, go farther, or have its hips misplaced, or dragged along by the rest.

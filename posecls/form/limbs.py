@@ -21,7 +21,9 @@ BONES = {
     ("knee", "ankle"): LENGTHS["shin"],
 }
 MIN_VISIBILITY = 0.35
-MAX_DOUBT_DEGREES = 30  # by which an angle may change if its bones are a tenth longer or shorter than we take them
+# By how much an angle may change if its bones are a tenth longer or shorter than we take them: when bent, and when
+# nearly straight, where the least shortening looks like a tilt.
+DOUBT_BY_DEGREES = ((120, 150), (20, 30))
 MIN_USUAL_LENGTH = 0.85  # of the usual one for this body; a bone that never looks longer is tilted all through
 # Shares of a bone's length. Landmarks slide along a bending limb, so a little shortening is no sign of a tilt,
 TILTED_TO_LEVEL = (0.55, 0.8)
@@ -76,8 +78,9 @@ class Limbs:
             a, b = (np.dstack([bone, _depth(bone, length * stretch)]) for bone, length in bones)
             return np.degrees(np.arctan2(np.linalg.norm(np.cross(a, b), axis=2), (a * b).sum(axis=2)))
 
-        sure = np.abs(angle(1.1) - angle(0.9)) <= MAX_DOUBT_DEGREES
-        return self.where_seen(np.where(sure, angle(1), np.nan), first, vertex, last)
+        best = angle(1)
+        sure = np.abs(angle(1.1) - angle(0.9)) <= np.interp(best, *DOUBT_BY_DEGREES)
+        return self.where_seen(np.where(sure, best, np.nan), first, vertex, last)
 
 
 def _depth(bone: Array, length: Array) -> Array:

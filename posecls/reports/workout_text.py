@@ -8,6 +8,7 @@ from posecls.core.words import clock, plural, printable, spaced
 from posecls.reports.text import table, warning_lines
 
 _HEADS = ("exercise", "person", "count", "from", "to", "each", "range", "faults")
+MAX_LISTED_RUNS = 4  # more would not fit in a line
 MIN_PAUSE_SECONDS = 0.25  # times are no more exact than this
 
 
@@ -70,6 +71,8 @@ def _numbers_with(one: ExerciseSet, name: str) -> str:
     """The repetitions that have a fault, such as "#1, #3-6"."""
     has = [any(fault.name == name for fault in rep.faults) for rep in one.reps]
     runs = [list(run) for faulty, run in groupby(range(1, one.count + 1), lambda number: has[number - 1]) if faulty]
+    if len(runs) > MAX_LISTED_RUNS:
+        return f"in {sum(has)} of {one.count}"
     return ", ".join(f"#{run[0]}" + f"-{run[-1]}" * (len(run) > 1) for run in runs)
 
 
