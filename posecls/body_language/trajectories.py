@@ -19,7 +19,7 @@ MIN_SPREAD = 0.1  # shoulder widths; a smaller path is not enlarged, since it is
 MAX_WARP = 8  # steps by which one path may run ahead of another
 VOTERS = 3
 MIN_FRAMES = 4
-UNKNOWN_RATIO = 2.2  # times the usual distance between a class's own examples
+UNKNOWN_RATIO = 2.0  # times the usual distance between a class's own examples
 MIN_REACH = 0.55  # one person's examples are closer together than the next attempt will be
 
 
