@@ -81,7 +81,7 @@ def measure(
     from posecls.io.tables import write_rows
     from posecls.reports.measure_text import CAVEAT, describe_measures, summary_rows
     from posecls.reports.outputs import measure_outputs
-    from posecls.workflows.measure import Extras
+    from posecls.workflows.measure_extras import Extras
 
     names = expand(inputs, sound=voice)
     if (plot or report or elan) and (len(names) > 1 or scheduler):

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from posecls.body_language.trajectories import GestureSet
     from posecls.core.measures import Measures
     from posecls.workflows.gestures import GestureLabel
-    from posecls.workflows.measure import Extras
+    from posecls.workflows.measure_extras import Extras
 
 
 @dataclass(frozen=True)
