@@ -4,6 +4,7 @@ import click
 
 from posecls.cli import options
 from posecls.cli.console import print_json, progress_bar, say
+from posecls.core.words import spaced
 
 
 @click.command(short_help="Turn folders of photos into pose samples.")
@@ -47,7 +48,7 @@ def bootstrap(
     if as_json:
         print_json({"input": str(folder), "output": str(output), "classes": rows})
     else:
-        click.echo(table([[column.replace("_", " ") for column in rows[0]], *(list(row.values()) for row in rows)]))
+        click.echo(table([[spaced(column) for column in rows[0]], *(list(row.values()) for row in rows)]))
     if not len(done.samples):
         raise InputError(f"no photo in {folder} gave a sample")
     say(f"Read {plural(done.newly_read, 'new photo')}. {plural(len(done.samples), 'sample')} in {output}.")

@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from posecls.cli import options
+from posecls.core.words import spaced
 
 
 @click.command(short_help="List the known exercises and poses, and draw them.")
@@ -26,7 +27,7 @@ def library(sources: tuple[str, ...], draw: Path | None, variants: bool, force: 
     rows = [["name", "kind", "variants or samples"]]
     for part in described:
         kind = f"exercise, starts {part.exercise.start}" if part.exercise else part.pose_names[0]
-        rows.append([part.name, kind, ", ".join(list(part.variants)[1:]).replace("_", " ")])
+        rows.append([part.name, kind, spaced(", ".join(list(part.variants)[1:]))])
     moving = {label for exercise in sampled.exercises for label in exercise.labels}
     for label in sampled.classes:
         rows.append(

@@ -16,7 +16,7 @@ from posecls.counting.context import Candidates, all_evidence
 from posecls.counting.evidence import movements_of, own_evidence
 from posecls.counting.proposals import propose
 from posecls.counting.runs import MAX_EXTRA_COST, Run, run_evidence, split_into_runs
-from posecls.counting.scorer import Evidence, Scorer, chance, fitted_scorer
+from posecls.counting.scorer import Evidence, chance, fitted_scorer
 from posecls.counting.sequence import Sequences
 from posecls.counting.series import Series
 from posecls.counting.sides import each_side, goes_side_to_side
@@ -57,13 +57,12 @@ def find_sets(
     exercise: str | None = None,
     *,
     match: Matcher | None = None,
-    scorer: Scorer | None = None,
 ) -> tuple[Series | None, list[FoundSet]]:
     """In time order. With no `index`, whatever repeats is a set of "any". With `exercise`, only that one is counted.
 
     `match` stands in for `index.match`, and is also given each swing's times.
     """
-    scorer = scorer or fitted_scorer()
+    scorer = fitted_scorer()
     if not (proposed := propose(poses)):
         return None, []
     series, swings = proposed
@@ -126,7 +125,7 @@ def named_sets(
     kept = [
         (run, float(chance(odds)))
         for run, is_set, odds in zip(runs, set_odds, name_odds, strict=True)
-        if is_set > max(least, LONE_ODDS if _stands_alone(run, runs, set_odds) else least)
+        if is_set > least and (is_set > LONE_ODDS or not _stands_alone(run, runs, set_odds))
     ]
     rows = candidates.swings.rows
     edges = [

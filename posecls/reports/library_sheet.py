@@ -4,6 +4,7 @@ import numpy as np
 
 from posecls.core.poses import Array
 from posecls.core.samples import Samples
+from posecls.core.words import spaced
 from posecls.figure.drawing import backdrop, draw_figure
 from posecls.figure.key_poses import KeyPoses
 from posecls.figure.motion import Motion, torso_pixels
@@ -28,7 +29,7 @@ def library_sheet(parts: list[KeyPoses | Samples], image_format: str, *, variant
             ]
             continue
         for variant in part.variants if variants else ["plain"]:
-            note = "" if variant == "plain" else variant.replace("_", " ")
+            note = "" if variant == "plain" else spaced(variant)
             tiles += [
                 Tile(_figure(part.typical_angles(pose, variant)), part.label(pose), note) for pose in part.pose_names
             ]

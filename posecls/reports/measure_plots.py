@@ -82,7 +82,7 @@ def _band(axes: Axes, one: PersonMeasures, name: str) -> None:
             spans.setdefault(label, []).append((edges[rows[0]], edges[rows[-1] + 1] - edges[rows[0]]))
     for index, label in enumerate(sorted(spans, key=lambda label: (label in PLAIN, label))):
         colour = "#d9d9d6" if label in PLAIN else PALETTE[index % len(PALETTE)]
-        axes.broken_barh(spans[label], (0, 1), color=colour, linewidth=0, label=label.replace("_", " "))
+        axes.broken_barh(spans[label], (0, 1), color=colour, linewidth=0, label=spaced(label))
     axes.legend(
         loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, fontsize=7, ncols=2, handlelength=1, columnspacing=1
     )

@@ -113,10 +113,8 @@ def show_measures(
 
             with tempfile.TemporaryDirectory() as scratch:
                 if embedded := Path(scratch, "page.mp4") if measures.shots else None:
-                    paint, side = (
-                        skeletons_only([one.poses for one in measures.people]),
-                        page_side(measures.seconds or 0),
-                    )
+                    paint = skeletons_only([one.poses for one in measures.people])
+                    side = page_side(measures.seconds or 0)
                     render(Path(measures.input), embedded, side, paint, usable_cores(jobs), progress)
                 write_measures_page(report, measures, embedded)
 

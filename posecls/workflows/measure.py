@@ -85,24 +85,24 @@ def measure_with(
 ) -> Measures:
     path = Path(name_of(source))
     known = load_gestures(Path(extras.gestures)) if extras.gestures else None
-    silent_rows = None if isinstance(source, Poses) else rows_for_sound(path)
-    if extras.voice or silent_rows:
+    sound_rows = None if isinstance(source, Poses) else rows_for_sound(path)
+    if extras.voice or sound_rows:
         require_praat()
     kind: Kind
-    kind, poses = ("video", silent_rows) if silent_rows else reader.read(source, progress)
+    kind, poses = ("video", sound_rows) if sound_rows else reader.read(source, progress)
     if kind == "landmarks" and (extras.face or extras.hands or extras.voice):
         raise InputError(
             f"{path} holds only landmarks: `face=True`, `hands=True` and `voice=True` need the recording itself"
         )
     if known:
         check_comparable(name_of(source), poses, known)
-    filmed = kind == "video" and not silent_rows
+    filmed = kind == "video" and not sound_rows
     poses = across_cuts(poses, _pictures(path, kind, reader, progress)) if filmed else poses
     main = pick_person(path, poses, None if person == "all" else person)
     numbers = [main, *(one for one in poses.people if one != main and person == "all")]
     people = [select_person(poses, one, joined=person is None and not poses.cuts) for one in numbers]
     sets = {name: load_library(built_in).poses[0] for name, built_in in STANCE_SETS.items()}
-    notes = ["It has only sound."] if silent_rows else _gaps(poses)
+    notes = ["It has only sound."] if sound_rows else _gaps(poses)
     if poses.found.any() and np.isnan(shoulder_scale(people[0])).all():
         notes.append("The person is side-on, so nothing was measured in shoulder widths.")
     if poses.cuts and len(poses.people) > len(people):
@@ -114,7 +114,7 @@ def measure_with(
         for one in (one for one in measured if poses.timed and _shows_hands(one)):
             one.gestures = find_gestures(one.poses, known, MIN_FILE_CONFIDENCE if kind == "landmarks" else IN_VIEW)
         if extras.face or extras.hands:
-            pictures = iter(()) if silent_rows else _pictures(path, kind, reader, progress)
+            pictures = iter(()) if sound_rows else _pictures(path, kind, reader, progress)
             points = facs.USED_POINTS if extras.face else []
             for one, look in zip(
                 measured, look_closely(pictures, people, face_points=points, hands=extras.hands), strict=True
@@ -122,7 +122,7 @@ def measure_with(
                 notes += add_face(path, one, look, extras) if extras.face else []
                 if extras.hands:
                     add_hands(one, look)
-    if extras.voice or silent_rows:
+    if extras.voice or sound_rows:
         notes += add_voice(path, kind, measured)
     for one in measured if extras.readings else []:
         one.summary["paper_readings"] = readings_of(one.summary)
