@@ -1,41 +1,42 @@
 """Upright RGB photos from files as cameras, phones and the web leave them."""
 
-import io
 import struct
 from contextlib import suppress
 from pathlib import Path
+from threading import Lock
 from typing import BinaryIO
 
 import numpy as np
 import pi_heif
-from PIL import ExifTags, Image, ImageFile, ImageOps
+from PIL import ExifTags, Image, ImageFile, ImageOps, UnidentifiedImageError
+from PIL.JpegImagePlugin import JpegImageFile
+from PIL.PngImagePlugin import PngImageFile
 
 from posecls.core.errors import InputError
 from posecls.media.limits import MAX_PHOTO_PIXELS, check_pixels
 from posecls.media.picture import RgbPicture
 
-# Pillow's other readers include EPS, which runs Ghostscript.
-FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "PPM")
+# `Image.open` refuses a phone's largest photos, so the two formats that they come in are opened by their own classes.
+_LARGE_FORMATS = (JpegImageFile, PngImageFile)
+_OTHER_FORMATS = ("WEBP", "GIF", "BMP", "TIFF", "AVIF", "PPM")  # Pillow also reads EPS, by running Ghostscript
 WORKING_SIDE = 960  # pixels kept on the longer side, at least; the networks see 256 of them
 _QUARTER_TURNS = (5, 6, 7, 8)  # EXIF orientations that exchange width and height
-_END_OF_JPEG = b"\xff\xd9"
 _UNREADABLE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, IndexError, TypeError, struct.error)
+_TRUNCATION_SETTING = Lock()
 
 
 def _open(file: BinaryIO) -> ImageFile.ImageFile:
-    """As `Image.open`, whose pixel limit and list of formats could be changed only for the whole program."""
-    Image.init()
-    start = file.read(16)
-    readers = [
-        *(Image.OPEN[name] for name in FORMATS if name in Image.OPEN),
-        (pi_heif.HeifImageFile, pi_heif.is_supported),
-    ]
-    for reader, accepts in readers:
-        if accepts and accepts(start) is True:
-            file.seek(0)
-            with suppress(SyntaxError):  # AVIF and HEIC can begin alike
-                return reader(file, "")
-    raise ValueError("no known format")
+    """Read a photo's header, without registering HEIC or lifting the pixel limit for the whole program."""
+    for reader in _LARGE_FORMATS:
+        file.seek(0)
+        with suppress(SyntaxError):  # how a reader says that the format is not its own
+            return reader(file)
+    with suppress(UnidentifiedImageError):
+        return Image.open(file, formats=_OTHER_FORMATS)
+    file.seek(0)
+    if not pi_heif.is_supported(file):
+        raise ValueError("no known format")
+    return pi_heif.HeifImageFile(file)
 
 
 def is_still_photo(path: Path) -> bool:
@@ -55,7 +56,7 @@ def read_photo(path: Path, side: int = WORKING_SIDE) -> RgbPicture:
             width, height = opened.size
             check_pixels(path, width, height, MAX_PHOTO_PIXELS)
             turned = opened.format == "TIFF"  # its size is upright already
-            image = _loaded(opened, path, shrink=max(1, max(opened.size) // side))
+            image = _decode(file, side)
             if image.getexif().get(ExifTags.Base.Orientation) in _QUARTER_TURNS and not turned:
                 width, height = height, width
             ImageOps.exif_transpose(image, in_place=True)
@@ -68,18 +69,29 @@ def read_photo(path: Path, side: int = WORKING_SIDE) -> RgbPicture:
         raise InputError(f"{path} is not a photo that can be read") from error
 
 
-def _loaded(image: ImageFile.ImageFile, path: Path, shrink: int) -> Image.Image:
-    """A download that lacks its last rows still shows the person."""
-    if image.format in ("JPEG", "MPO"):
-        image = _open(io.BytesIO(path.read_bytes() + _END_OF_JPEG))
-        image.draft("RGB", (max(1, image.width // shrink), max(1, image.height // shrink)))
-    try:
+def _decode(file: BinaryIO, side: int) -> Image.Image:
+    """Decode a photo, at a reduced size if it is a JPEG. A download that lacks its last rows still shows the person."""
+
+    def decode() -> Image.Image:
+        image = _open(file)
+        shrink = max(1, max(image.size) // side)
+        if image.format == "JPEG":
+            image.draft("RGB", (max(1, image.width // shrink), max(1, image.height // shrink)))
         image.load()
+        return image
+
+    try:
+        return decode()
     except OSError as error:
         if "truncated" not in str(error).lower():
             raise
-        image.tile = []  # keep the rows that were decoded
-    return image
+    # Pillow has only a global setting for this, so it is changed for as short a time as possible.
+    with _TRUNCATION_SETTING:
+        usual, ImageFile.LOAD_TRUNCATED_IMAGES = ImageFile.LOAD_TRUNCATED_IMAGES, True
+        try:
+            return decode()
+        finally:
+            ImageFile.LOAD_TRUNCATED_IMAGES = usual
 
 
 def _to_rgb(image: Image.Image) -> Image.Image:
