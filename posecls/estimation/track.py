@@ -8,6 +8,7 @@ from posecls.core.skeleton import LIMB_JOINTS
 from posecls.estimation.landmarks import Sighting
 from posecls.estimation.one_euro import OneEuro
 from posecls.estimation.region import Region
+from posecls.estimation.stillness import Stillness
 
 LANDMARK_FILTER = (0.05, 80.0)  # minimum cutoff in Hz, and beta; MediaPipe's own
 REGION_FILTER = (0.01, 10.0)
@@ -32,12 +33,17 @@ class Track:
         self.look = sighting.look
         self.speed = UNSURE_SPEED
         self.last_reconsidered, self.tilt_side = -math.inf, 1
+        self.stillness = Stillness()
         self.update(time, sighting)
 
     def update(self, time: float, sighting: Sighting) -> None:
         """Take a new sighting; `points`, `visibility` and `region` are then its smoothed values."""
         step = time - self.last_seen
         side = sighting.region.side
+        if step <= BREAK_SECONDS and sighting is self.sighting:  # the pixels have not changed
+            self.speed *= math.exp(-step / SPEED_MEMORY_SECONDS)
+            self.last_seen = time
+            return
         if step > BREAK_SECONDS:
             self._point_filter, self._anchor_filter = OneEuro(*LANDMARK_FILTER), OneEuro(*REGION_FILTER)
             self.visibility, self._clarity = sighting.visibility, sighting.clarity

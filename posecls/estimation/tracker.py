@@ -59,7 +59,12 @@ class Tracker:
 
         All of them are first cropped where people were before the first, so that the crops can run side by side.
         """
-        ahead = list(product(frames, self._in_view))
+        # Each pose frames the next crop, so on a still picture the pose would wander by itself.
+        unchanged = {
+            (frame.time, track): track.stillness.update(frame.picture, track.region)
+            for frame, track in product(frames, self._in_view)
+        }
+        ahead = [(frame, track) for frame, track in product(frames, self._in_view) if not unchanged[frame.time, track]]
         regions = [track.region for _, track in ahead]
         views = self._scan_views(frames[0])
         results = self._run(
@@ -79,8 +84,10 @@ class Tracker:
                 taken = any(track.region.offset(other.region) < REFRAME_OFFSET for other in sightings)
                 if track not in self._in_view and (taken or frame is not frames[0]):
                     continue
-                first = self._look_for(track, frame, tried.get((frame.time, track)))
-                looks = [first and reconsider(frame.picture, frame.time, track, first, self._gain)]
+                looks: list[Sighting | None] = [track.sighting]
+                if not (track in self._in_view and unchanged.get((frame.time, track))):
+                    first = self._look_for(track, frame, tried.get((frame.time, track)))
+                    looks = [first and reconsider(frame.picture, frame.time, track, first, self._gain)]
                 if frame is frames[0] and (place := track.place_left_behind(frame.time)):
                     looks.append(search.confirm(frame.picture, place, search.SURE_CLARITY))
                 for found in looks:

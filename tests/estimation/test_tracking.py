@@ -42,6 +42,13 @@ def test_results_do_not_depend_on_the_cores(clip, every_frame):
     np.testing.assert_array_equal(one.joint_values(), two.joint_values())
 
 
+def test_a_pose_does_not_move_while_the_pixels_do_not():
+    frames = squat_frames()
+    found = posecls.landmarks(encode("frozen.mp4", frames[:10] + frames[10:11] * 30 + frames[11:], g="10"))
+    assert not np.ptp(found.points[13:40], axis=0).any()
+    assert np.ptp(found.points[40:, HIPS, 1]) > 0.3 * torso_pixels(CLIP_SIZE)
+
+
 def test_sampling_is_sparse_at_rest_and_dense_in_fast_repetitions():
     motion = reps("pushup", 6, 0.5).wait(6)
     path = encode("a.mp4", [rgb for _, rgb in draw_frames(film(motion, 30, noise=0, size=(480, 360)))], fps=30)
