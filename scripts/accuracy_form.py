@@ -12,7 +12,7 @@ from labelled import projected
 import posecls
 from posecls.core.skeleton import ANGLES, both
 from posecls.estimation.reader import PoseReader
-from posecls.estimation.sampling import step_for, thin
+from posecls.estimation.sampling import thin
 from posecls.estimation.tracker import Tracker
 from posecls.media.picture import RgbPicture
 from posecls.media.video import Video
@@ -81,7 +81,7 @@ def faults(data: Path) -> Rows:
 def _mirrored(path: Path) -> posecls.Workout:
     tracker = Tracker()
     with Video.open(path) as video:
-        frames = thin(video.frames(), lambda: step_for(tracker.speed))
+        frames = thin(video.frames(), tracker.next_step)
         flipped = (
             frame._replace(picture=RgbPicture(frame.picture.resized(frame.picture.size)[:, ::-1].copy()))
             for frame in frames

@@ -1,4 +1,4 @@
-"""Two-stage nearest neighbours among movements."""
+"""Nearest neighbours among movements, which name a set."""
 
 from __future__ import annotations
 
@@ -6,154 +6,80 @@ from typing import NamedTuple
 
 import numpy as np
 
-from posecls.classification.movement import (
-    CHANGE,
-    CURVE,
-    MOVING_JOINTS,
-    POSE,
-    REVERSAL,
-    RISE,
-    SECONDS,
-    SIZE,
-    TRAVEL,
-    Movements,
-)
+from posecls.classification.fitted import Weights, fitted_weights
+from posecls.classification.movement import Movements
+from posecls.classification.movement_embedding import embed
 from posecls.classification.prototypes import Origin, Prototypes
 from posecls.core.poses import Array
-from posecls.core.skeleton import HIPS
+from posecls.figure.repetitions import SIDE_TO_SIDE
 
-SHORTLIST, LISTED_CLASSES = 16, 7
-BLOCK = 64  # movements at a time, which keeps their shortlists in the processor's cache
-# How far BlazePose's x, y and z stray from a generated body's, as standard deviations in body sizes: in the pose,
-# in the change, and in the change for each body size of movement. Chosen by how well they name the tuning clips.
-NOISE = np.array([(0.11, 0.14, 0.9), (0.055, 0.03, 0.8), (0.28, 0.18, 2.0)], np.float32)
-TAIL = 12.0  # degrees of freedom of that noise, which forgive one bad joint
-BACKWARDS_COST = 2.0  # people begin and end a set at its start, which tells a curl from a pushdown
-OWN_HEAD_START = 12.0  # in cost: the user's photos and files win where both fit, but a lesson must fit better
-UNLISTED_COST = 10.0  # above the shortlist's, for a class that is not on it
+SHARPNESS = 16.0  # a class that is nearer by 0.1 gets five times the vote
+REACH = 0.6  # the similarity at which a class gets as much of the vote as "none of them"
+BACKWARDS_COST = 0.05  # people begin and end a set at its start, which tells a curl from a pushdown
+BLOCK = 256  # movements at a time, which bounds the memory
 
 
 class Matches(NamedTuple):
-    """For n movements and c classes, each (n, c), at that class's nearest prototype.
+    """Each field is (n, classes): the cosine to the class's nearest prototype, or -1 if it has none of that kind.
 
-    cost: the negative log-likelihood, less a constant. backwards: 1 if it fits with its start and turn exchanged.
-    side: as in `Repetitions`, and negative for the mirror image. explained: the share of the change that fits.
-    pose_misfit, oddness: how far the pose is off, and how far the prototype had to vary. depth: 1 is the usual change.
+    Attributes:
+        forwards: As the exercise's file describes it.
+        backwards: With the start and the turn exchanged.
+        side_to_side: From one side's turn straight to the other's.
     """
 
-    cost: Array
+    forwards: Array
     backwards: Array
-    side: Array
-    starts_up: Array
-    explained: Array
-    pose_misfit: Array
-    oddness: Array
-    depth: Array
+    side_to_side: Array
 
-    def take(self, rows: Array) -> Matches:
+    @property
+    def similarity(self) -> Array:
+        return np.maximum.reduce([self.forwards, self.backwards - BACKWARDS_COST, self.side_to_side])
+
+    def take(self, rows: slice | Array) -> Matches:
         return Matches(*(column[rows] for column in self))
 
 
 class MovementIndex:
-    """Each prototype also stands for its mirror image and, if `either_way`, for itself from the turn to the start."""
+    """Each prototype also stands for its mirror image, and for itself from the turn to the start."""
 
-    def __init__(self, prototypes: Prototypes, *, either_way: bool = True) -> None:
-        self.prototypes = prototypes = prototypes.take(np.argsort(prototypes.names, kind="stable"))
-        names, self._class_starts, self._class_of = np.unique(prototypes.names, return_index=True, return_inverse=True)
+    def __init__(self, prototypes: Prototypes, weights: Weights | None = None) -> None:
+        self.weights = weights or fitted_weights()
+        self.prototypes = prototypes
+        names, firsts = np.unique(prototypes.names, return_index=True)
         self.names: list[str] = names.tolist()
-        self.origins: Array = prototypes.origin[self._class_starts]
-        self._head_start = np.float32(OWN_HEAD_START) * (prototypes.origin == Origin.OWN)
-        self._readings = 4 if either_way else 2
-        means = prototypes.means
-        # Any movement may also look larger, go farther, or have its hips misplaced, or dragged along by the rest.
-        slack = np.zeros((len(means), 6, SIZE), np.float32)
-        slack[:, 0, :SECONDS] = 0.2 * means[:, :SECONDS]
-        slack[:, 1, : POSE.stop : 3] = slack[:, 2, 1 : POSE.stop : 3] = 0.05
-        slack[:, 3, CHANGE.start : SECONDS] = 0.15 * means[:, CHANGE.start : SECONDS]
-        for axis in (0, 1):
-            slack[:, 4 + axis, CHANGE.start + axis : CHANGE.stop : 3] = 0.05 * ~np.isin(MOVING_JOINTS, HIPS)
-            slack[:, 4 + axis, TRAVEL.start + axis] = -0.05
-        self._factors = np.concatenate([prototypes.factors, slack], axis=1)
-        variance = (self._factors**2).sum(axis=1) + _noise(Movements(means, np.ones_like(means)).size)
-        # The first stage takes the coordinates as independent. Multiplied out, that is one matrix product.
-        terms = [1 / variance, -2 * means / variance, means**2 / variance + 0.7 * np.log(variance)]
-        self._first_stage = np.ascontiguousarray(np.concatenate(terms, axis=1).T)
+        self.origins: Array = prototypes.origin[firsts]
+        self.alternates: Array = np.isin(names, prototypes.names[prototypes.side == SIDE_TO_SIDE])
 
-    def match(self, movements: Movements) -> Matches:
-        firsts = range(0, len(movements.values), BLOCK)
-        blocks = [self._match(movements.take(slice(first, first + BLOCK))) for first in firsts]
-        return Matches(*map(np.concatenate, zip(*blocks, strict=True)))
+        mirrored = prototypes._replace(movements=prototypes.movements.mirrored(), side=-prototypes.side)
+        forwards = Prototypes.concatenate([prototypes, mirrored])
+        crossing = np.abs(forwards.side) == SIDE_TO_SIDE
+        backwards = forwards._replace(movements=forwards.movements.reversed(), starts_up=~forwards.starts_up)
+        readings = [forwards.take(~crossing), backwards.take(~crossing), forwards.take(crossing)]
+        known = Prototypes.concatenate(readings)
+        reading = np.repeat(range(len(readings)), [len(part.names) for part in readings])
+        groups = reading * len(names) + np.searchsorted(names, known.names)
+        order = np.argsort(groups, kind="stable")
+        self._known, self._backwards = known.take(order), reading[order] == 1
+        self._groups, self._group_starts = np.unique(groups[order], return_index=True)
+        self._vectors = self.embed(self._known.movements)
 
-    def _match(self, movements: Movements) -> Matches:
-        ways = [movements, movements.mirrored()]
-        values = np.stack([way.values * sign for sign in (1, REVERSAL) for way in ways], axis=1)[:, : self._readings]
-        trust = np.stack([way.trust for way in ways] * 2, axis=1)[:, : self._readings]
-        reading, prototype = self._shortlist(values, trust)
-        rows = np.arange(len(values))[:, None]
-        cost, *details = _fit(
-            values[rows, reading],
-            trust[rows, reading],
-            _noise(movements.size)[:, None],
-            self.prototypes.means[prototype],
-            self._factors[prototype],
-        )
-        cost -= self._head_start[prototype]
-        backwards, side = reading // 2, self.prototypes.side[prototype] * (1 - 2 * (reading % 2))
-        found = np.array(
-            [cost + BACKWARDS_COST * backwards, backwards, side, self.prototypes.starts_up[prototype], *details]
-        )
-        order = np.argsort(-found[0], axis=1)  # a class's best is written last
-        matches = np.zeros((len(found), len(values), len(self.names)), np.float32)
-        matches[0] = (np.minimum(cost.max(axis=1), cost.min(axis=1) + 2 * UNLISTED_COST) + UNLISTED_COST)[:, None]
-        matches[:, rows, self._class_of[prototype[rows, order]]] = found[:, rows, order]
-        return Matches(*matches)
+    def embed(self, movements: Movements) -> Array:
+        return embed(movements, self.weights)
 
-    def _shortlist(self, values: Array, trust: Array) -> tuple[Array, Array]:
-        """For each movement, its nearest readings and prototypes."""
-        powers = np.concatenate([trust * values**2, trust * values, trust], axis=2)
-        distances = (powers.reshape(-1, 3 * SIZE) @ self._first_stage).reshape(*values.shape[:2], -1)
-        # One exercise's many views must not crowd its rivals out.
-        nearest = np.minimum.reduceat(distances.min(axis=1), self._class_starts, axis=1)
-        nearest[nearest > np.sort(nearest, axis=1)[:, :LISTED_CLASSES][:, -1:]] = np.nan
-        distances[distances == nearest[:, None, self._class_of]] = -np.inf
-        distances = distances.reshape(len(values), -1)
-        listed = min(SHORTLIST, distances.shape[1])
-        return np.divmod(np.argpartition(distances, listed - 1, axis=1)[:, :listed], len(self._class_of))
+    def match(self, vectors: Array) -> Matches:
+        nearest = np.full((len(vectors), len(Matches._fields) * len(self.names)), -1, np.float32)
+        for first in range(0, len(vectors), BLOCK):
+            cosines = vectors[first : first + BLOCK] @ self._vectors.T
+            nearest[first : first + BLOCK, self._groups] = np.maximum.reduceat(cosines, self._group_starts, axis=1)
+        return Matches(*np.split(nearest, len(Matches._fields), axis=1))
 
+    def nearest(self, vectors: Array, name: str) -> Prototypes:
+        """Find each movement's nearest prototype of one class, mirrored and reversed as it fits."""
+        rows = np.flatnonzero(self._known.names == name)
+        cosines = vectors @ self._vectors[rows].T - BACKWARDS_COST * self._backwards[rows]
+        return self._known.take(rows[cosines.argmax(axis=1)])
 
-def _noise(size: Array) -> Array:
-    """(n, SIZE) variances, for movements of that size."""
-    pose, change, growth = np.tile(NOISE**2, POSE.stop // 3)
-    noise = np.empty((len(size), SIZE), np.float32)
-    noise[:, POSE] = pose
-    noise[:, CHANGE] = change + growth * size[:, None] ** 2
-    noise[:, CURVE] = 4 * noise[:, CHANGE]
-    noise[:, TRAVEL] = np.square([0.4, 0.03]) + (0.1 * size[:, None]) ** 2  # people drift sideways far more than up
-    noise[:, SECONDS] = 0.05
-    return noise
-
-
-def _fit(values: Array, trust: Array, noise: Array, means: Array, factors: Array) -> tuple[Array, ...]:
-    """Second stage: vary each prototype to fit. Returns the cost, and the last four of `Matches`."""
-    offsets, weights = values - means, trust / noise
-    residual = offsets / 2
-    for _ in range(2):  # reweighted least squares
-        weighted = factors * (weights * (TAIL + 1) / (TAIL + residual**2 / noise))[:, :, None]
-        gram = weighted @ factors.transpose(0, 1, 3, 2) + np.eye(factors.shape[2], dtype=np.float32)
-        amounts = np.linalg.solve(gram, weighted @ offsets[..., None])
-        residual = offsets - (amounts.transpose(0, 1, 3, 2) @ factors)[:, :, 0]
-
-    def product_of_changes(first: Array, second: Array) -> Array:
-        products = first * second * weights
-        return products[:, :, CHANGE].sum(axis=2) + products[:, :, RISE] + 1e-3
-
-    misfit = (TAIL + 1) * (trust * np.log1p(residual**2 / noise / TAIL)).sum(axis=2)
-    oddness = (amounts**2).sum(axis=(2, 3))
-    breadth = np.log(np.diagonal(gram, axis1=2, axis2=3)).sum(axis=2)  # a prototype that fits anything says less
-    return (
-        (misfit + oddness + 0.6 * breadth) / 2,
-        1 - product_of_changes(residual, residual) / product_of_changes(values, values),
-        (residual**2 * weights)[:, :, POSE].sum(axis=2) / (trust[:, :, POSE].sum(axis=2) + 1e-3),
-        oddness,
-        product_of_changes(values, means) / product_of_changes(means, means),
-    )
+    @property
+    def is_exercise(self) -> Array:
+        return self.origins != Origin.EVERYDAY

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
+from posecls.classification.movement import Movements
 from posecls.classification.prototypes import Origin, Prototypes, prototypes_of
+from posecls.figure.key_poses import KeyPoses
 from posecls.figure.pose_file import read_pose_file
 from posecls.figure.repetitions import generate_repetitions
 from posecls.figure.sample_sets import DATASETS, DEFAULT_SET, EVERYDAY_SET
@@ -31,20 +33,25 @@ def built_in_prototypes() -> Prototypes:
     if _STORED.exists():
         with np.load(_STORED, allow_pickle=False) as stored:
             if stored["recipe"] == _recipe():
-                return Prototypes(*(stored[name] for name in Prototypes._fields))
-    files = {path: read_pose_file(path) for path in _pose_files()}
+                movements = Movements(*(stored[name] for name in Movements._fields))
+                return Prototypes(movements, *(stored[name] for name in Prototypes._fields[1:]))
+    everyday = {path.stem for path in (DATASETS / EVERYDAY_SET).iterdir()}
     return Prototypes.concatenate(
         [
             prototypes_of(
-                poses.name,
-                generate_repetitions(poses),
-                Origin.EVERYDAY if path.parent.name == EVERYDAY_SET else Origin.BUILT_IN,
+                file.name, generate_repetitions(file), Origin.EVERYDAY if file.name in everyday else Origin.BUILT_IN
             )
-            for path, poses in files.items()
-            if poses.exercise
+            for file in built_in_files()
         ]
     )
 
 
+@cache
+def built_in_files() -> list[KeyPoses]:
+    """The exercises and the everyday movements."""
+    return [file for file in map(read_pose_file, _pose_files()) if file.exercise]
+
+
 def store_prototypes() -> None:
-    np.savez(_STORED, recipe=_recipe(), **built_in_prototypes()._asdict())
+    columns = built_in_prototypes()._asdict()
+    np.savez(_STORED, recipe=_recipe(), **columns.pop("movements")._asdict(), **columns)

@@ -1,4 +1,4 @@
-"""Each exercise as a few dozen typical movements, one for each variant and direction, and how they vary."""
+"""Each exercise as a few dozen typical movements, one for each variant and view."""
 
 from __future__ import annotations
 
@@ -8,12 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from posecls.classification.movement import MOVING_JOINTS, SIZE, describe
+from posecls.classification.movement import MOVING_JOINTS, Movements
 from posecls.core.poses import Array
 from posecls.figure.repetitions import Repetitions
-
-FACTORS = 14  # ways in which a prototype varies; the rest is left to the noise
-_IMPORTANCE = np.array([1, 1, 0.15] * (SIZE // 3 - 1) + [1, 1, 1], np.float32)  # depth is the least sure axis
 
 
 class Origin(IntEnum):
@@ -24,46 +21,38 @@ class Origin(IntEnum):
 
 
 class Prototypes(NamedTuple):
-    """means: (p, SIZE). factors: (p, FACTORS, SIZE), each a standard deviation long. The rest are (p,).
+    """Beside the movements, each field is (n,). `side` and `starts_up` are as in `Repetitions`."""
 
-    side, starts_up: as in `Repetitions`. origin: an `Origin`.
-    """
-
+    movements: Movements
     names: Array
-    means: Array
-    factors: Array
     side: Array
     starts_up: Array
     origin: Array
 
     @classmethod
     def concatenate(cls, parts: Sequence[Prototypes]) -> Prototypes:
-        return cls(*(np.concatenate(column) for column in zip(*parts, strict=True)))
+        movements, *columns = zip(*parts, strict=True)
+        return cls(Movements.concatenate(movements), *map(np.concatenate, columns))
 
     def take(self, rows: Array) -> Prototypes:
-        return Prototypes(*(column[rows] for column in self))
+        _, *columns = self
+        return Prototypes(self.movements.take(rows), *(column[rows] for column in columns))
 
 
 def prototypes_of(name: str, groups: Iterable[Repetitions], origin: Origin) -> Prototypes:
-    """A prototype for each group: its mean, and its principal components."""
-    rows = []
+    """Average each group of like repetitions into one prototype."""
+    groups = list(groups)
+    means = []
     for group in groups:
         points = group.points[:, :, MOVING_JOINTS]
-        values = describe(points, np.ones_like(points[:, 0]), group.seconds).values
-        deviations = values - values.mean(axis=0)
-        weighted = deviations * _IMPORTANCE
-        directions = np.linalg.eigh(weighted @ weighted.T)[1][:, ::-1][:, :FACTORS]
-        factors = np.zeros((FACTORS, SIZE), np.float32)
-        factors[: directions.shape[1]] = directions.T @ deviations / np.sqrt(len(values))
-        # The brackets keep an everyday movement apart from a user's class of the same name.
-        rows.append(
-            (
-                f"({name})" if origin == Origin.EVERYDAY else name,
-                values.mean(axis=0),
-                factors,
-                group.side,
-                group.starts_up,
-                origin,
-            )
-        )
-    return Prototypes(*map(np.array, zip(*rows, strict=True)))
+        movements = Movements.from_points(points, np.ones_like(points[:, 0]), group.seconds)
+        means.append(Movements(*(column.mean(axis=0, keepdims=True) for column in movements)))
+    # The brackets keep an everyday movement apart from a user's class of the same name.
+    name = f"({name})" if origin == Origin.EVERYDAY else name
+    return Prototypes(
+        Movements.concatenate(means),
+        np.full(len(groups), name),
+        np.array([group.side for group in groups]),
+        np.array([group.starts_up for group in groups]),
+        np.full(len(groups), origin),
+    )

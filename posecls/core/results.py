@@ -222,14 +222,20 @@ class Hold:
 class FrameScores:
     """One person's poses, labels and scores, a row a frame. Scores are NaN where there is no pose.
 
-    `raw` and `smoothed` map a class to its share of the vote, and each exercise that was counted to its phase:
-    0 at the start pose, 1 at the turn, NaN away from its sets.
+    Attributes:
+        raw: Each class's share of the vote; and each of the `streams`' phase, 0 at its start pose and 1 at its turn.
+        smoothed: The same after the EMA. A stream's is what the counter was fed. It is NaN in the part of the
+            recording that belongs to another, and where the pose is far from all of its samples.
+        streams: The exercises that were counted, or else the nearest one.
+        thresholds: The counter's: the phase at which the turn is entered, and that at which the body is back.
     """
 
     poses: Poses
     labels: Array
     raw: dict[str, Array]
     smoothed: dict[str, Array]
+    streams: tuple[str, ...]
+    thresholds: tuple[float, float]
 
     @property
     def person(self) -> int:

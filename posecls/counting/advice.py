@@ -1,26 +1,56 @@
 """Why nothing was counted, and what to try."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from posecls.classification.cleaning import distrust_outside
 from posecls.core.poses import Poses
+from posecls.core.results import ANY
 from posecls.core.skeleton import IN_VIEW
+from posecls.core.words import clock
+from posecls.counting.pipeline import THRESHOLDS, Stream
 
 NO_PERSON = "No person found. Film in good light, with the whole body and the face in view."
 MIN_FOUND_SHARE = 0.3  # of the frames
+MIN_MOVEMENT = 0.1  # in phase
 
 
-def advise(poses: Poses, exercise: str | None) -> str:
-    """For one row a frame, in which nothing was counted."""
+def advise(poses: Poses, exercise: str | None, nearest: Stream | None, others: Sequence[str] = ()) -> str:
+    """Say what was missing, from the stream of the `nearest` exercise. `poses` has a row a frame.
+
+    `others` are the exercises that were seen in place of the one that the user named.
+    """
     found = poses[poses.found]
     if not len(found):
         return NO_PERSON
     if len(found) < MIN_FOUND_SHARE * len(poses):
         return "A person was found in few of the frames. Move the camera closer, or add light."
-    if np.median(distrust_outside(found).knee_visibility) < IN_VIEW:
-        return "The legs are out of frame or hidden. Move the camera back until the whole body shows."
-    if exercise == "any":
+    if others:
+        return f"No repetition of {exercise} was seen, but {' and '.join(others)} was. Try without --exercise."
+    if exercise == ANY:
         return "No movement repeats. It takes at least two alike repetitions."
-    if exercise:
-        return f"No repetition of {exercise} was seen. Try without --exercise, or with --exercise any."
-    return "No known exercise was seen, and nothing clearly repeats. Try --exercise NAME, or --exercise any."
+    opening = f"No repetition of {exercise} was seen" if exercise else "No known exercise was seen"
+    if not nearest:
+        return f"{opening}."
+    subject = f"{opening}:" if exercise else f"{opening}. The nearest is {nearest.naming.name}, but"
+    advice = f"{subject} {_what_was_missing(nearest)}."
+    if not nearest.reps and np.median(distrust_outside(found).knee_visibility) < IN_VIEW:
+        advice += " The legs are out of frame or hidden: if they do the work, move the camera back."
+    return advice
+
+
+def _what_was_missing(stream: Stream) -> str:
+    enter, back = THRESHOLDS
+    score = stream.smoothed
+    if stream.reps:
+        return f"the movement is not clearly that. To count it as that, add --exercise {stream.naming.name}"
+    if np.ptp(score) < MIN_MOVEMENT:
+        return "the body hardly moves between its start and its turn"
+    if score.min() > back:
+        return "the body never reaches its start pose"
+    after_start = np.arange((score <= back).argmax(), len(score))
+    turn = after_start[score[after_start].argmax()]
+    if score[turn] < enter:
+        return f"the body gets only {score[turn]:.0%} of the way from its start to its turn, where {enter:.0%} counts"
+    return f"the body does not come back from the turn at {clock(stream.time[turn])}"

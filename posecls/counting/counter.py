@@ -6,47 +6,61 @@ import math
 
 from posecls.core.results import Rep
 
-OUT_SHARE = 0.45  # of the set's range: a smaller excursion is a fidget, not a shallow repetition
-BACK_SHARE = 0.65  # of the way back, in score; with the smoother's lag that is about three quarters in pose
-REST_SHARE = 0.15  # within this share of an extreme, the body is at it
 MAX_GAP_SECONDS = 1.5  # a longer loss of the person may hide anything, so the movement under way is dropped
+# Without fixed thresholds, these shares of a repetition's range place them.
+OUT_SHARE = 0.45  # a smaller excursion is a fidget, not a shallow repetition
+BACK_SHARE = 0.65  # of the way back, in score; with the smoother's lag that is about three quarters in pose
+REST_SHARE = 0.15  # within this share of the lowest score, the body is at the start
 
 
 class RepCounter:
-    """A counter with hysteresis, fed one score at a time.
+    """A counter with hysteresis, fed one score at a time. It has no notion of rhythm, so rests cost it nothing.
 
-    Its thresholds hang on the last extreme, not on fixed levels, so a score that drifts still counts.
-    `score_range` is how far the score moves in a typical repetition.
+    Args:
+        score_range: How far the score moves in a typical repetition. The thresholds then hang on the last extreme,
+            so a score that drifts still counts.
+        thresholds: Fixed ones instead, as (enter, exit). A repetition begins at or below `exit`, rises to `enter`,
+            and is counted when it is back at `exit`.
     """
 
-    def __init__(self, score_range: float = 0.6) -> None:
+    def __init__(self, score_range: float = 0.6, *, thresholds: tuple[float, float] | None = None) -> None:
+        if thresholds and not thresholds[1] < thresholds[0]:
+            raise ValueError("the threshold to enter must be above the one to exit")
         self.score_range = score_range
+        self.thresholds = thresholds
         self.count = 0
         self._time = -math.inf
-        self._low, self._start, self._turn = math.inf, 0.0, 0.0
-        self._high: float | None = None  # None while at the start
+        self._low = math.inf
+        self._start: float | None = None  # when the body was last at the start
+        self._turn = 0.0
+        self._high: float | None = None  # None until the turn is entered
 
     def update(self, time: float, score: float) -> Rep | None:
-        """The repetition that `score` completes at `time` seconds, if any. NaN means that no one was seen."""
+        """Return the repetition that `score` completes at `time` seconds, if any. NaN means that no one was seen."""
         if math.isnan(score):
             return None
         if time - self._time > MAX_GAP_SECONDS:
-            self._rest(time, score)
+            self._low, self._start, self._high = math.inf, None, None
         self._time = time
         if self._high is None:
-            self._low = min(self._low, score)
-            if score - self._low <= REST_SHARE * self.score_range:
-                self._start = time
-            elif score - self._low >= OUT_SHARE * self.score_range:
-                self._high, self._turn = score, time
+            self._wait_for_turn(time, score)
         elif score > self._high:
             self._high, self._turn = score, time
-        elif self._high - score >= BACK_SHARE * min(self._high - self._low, self.score_range):
+        elif self._start is not None and score <= self._exit_level(self._high):
             rep = Rep(self._start, self._turn, time)
             self.count += 1
-            self._rest(time, score)
+            self._low, self._start, self._high = score, time, None
             return rep
         return None
 
-    def _rest(self, time: float, score: float) -> None:
-        self._low, self._start, self._high = score, time, None
+    def _wait_for_turn(self, time: float, score: float) -> None:
+        self._low = min(self._low, score)
+        floating = self._low + OUT_SHARE * self.score_range, self._low + REST_SHARE * self.score_range
+        enter, at_start = self.thresholds or floating
+        if score <= at_start:
+            self._start = time
+        elif score >= enter and self._start is not None:
+            self._high, self._turn = score, time
+
+    def _exit_level(self, high: float) -> float:
+        return self.thresholds[1] if self.thresholds else high - BACK_SHARE * min(high - self._low, self.score_range)

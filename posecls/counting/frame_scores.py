@@ -1,4 +1,4 @@
-"""A label, the votes and the phase for every frame, to show and to export."""
+"""A label, the votes and the counter's stream for every frame, to show and to export."""
 
 from collections.abc import Sequence
 
@@ -7,45 +7,49 @@ import numpy as np
 from posecls.classification.labels import label_rows
 from posecls.classification.scores import ScoredPoses
 from posecls.core.poses import Array, Poses
-from posecls.core.results import UNKNOWN, FrameScores
-from posecls.counting.phase import own_phase
-from posecls.counting.series import RATE, Series
-from posecls.counting.sets import FoundSet
-from posecls.counting.smoothing import PHASE_SECONDS, VOTE_SECONDS, smooth
-from posecls.counting.swings import AFTER, BEFORE
+from posecls.core.results import UNKNOWN, ExerciseSet, FrameScores
+from posecls.counting.pipeline import THRESHOLDS, Stream
+from posecls.counting.smoothing import VOTE_SECONDS, smooth
 
 
 def frame_scores(
-    poses: Poses, scored: Sequence[ScoredPoses], series: Series | None, sets: Sequence[FoundSet]
+    poses: Poses, scored: Sequence[ScoredPoses], streams: Sequence[Stream], sets: Sequence[ExerciseSet]
 ) -> FrameScores:
     """`poses` has a row a frame. Each takes the votes of the nearest pose that was `scored`."""
-    labels = np.full(len(poses), UNKNOWN, object)
-    raw: dict[str, Array] = {}
-    smoothed: dict[str, Array] = {}
-    if scored:
-        time = scored[0].poses.time
-        nearest = np.interp(poses.time, time, np.arange(len(time))).round().astype(int)
-        votes = [smooth(time, one.votes, VOTE_SECONDS) for one in scored]
-        labels = label_rows(scored, votes)[0][nearest]
-        # The user's samples come first, so going backwards lets their names win.
-        for one, steady in zip(scored[::-1], votes[::-1], strict=True):
-            raw |= zip(one.index.classes, one.votes[nearest].T.astype(float), strict=True)
-            smoothed |= zip(one.index.classes, steady[nearest].T, strict=True)
-    for found in sets if series else []:
-        assert series
-        first, last = found.rows[0, BEFORE], found.rows[-1, AFTER]
-        span = np.arange(max(first - RATE, 0), min(last + RATE + 1, len(series.time)))
-        rows = slice(*np.searchsorted(poses.time, series.time[span[[0, -1]]] + (0, 1e-6)))
-        time, phases = poses.time[rows], own_phase(series, found.rows, span)
-        raw.setdefault(found.name, np.full(len(poses), np.nan))[rows] = phases = np.interp(
-            time, series.time[span], phases
-        )
-        smoothed.setdefault(found.name, np.full(len(poses), np.nan))[rows] = smooth(time, phases, PHASE_SECONDS)
-        # Many exercises share a pose, so within a set it is the set that names it.
-        within = (series.time[first] <= time) & (time <= series.time[last])
-        ends = np.where((phases < 0.5) == found.up_first, f"{found.name}_up", f"{found.name}_down")
-        labels[rows][within] = ends[within] if found.name == found.nearest else UNKNOWN
+    labels, raw, smoothed = _votes(poses.time, scored)
+    # Many exercises share a pose, so only the stream says which one a frame shows.
+    moving = np.isin(labels, [label for one in scored for label in one.index.classes if label not in one.index.holds])
+    for exercise_set in sets:
+        moving |= (exercise_set.start <= poses.time) & (poses.time <= exercise_set.end)
+    labels[moving] = UNKNOWN
+    for stream in streams:
+        name = stream.naming.name
+        frames = np.flatnonzero((stream.time[0] <= poses.time) & (poses.time <= stream.time[-1]))
+        rows = stream.time.searchsorted(poses.time[frames])
+        for columns, values in ((raw, stream.raw), (smoothed, stream.smoothed)):
+            columns.setdefault(name, np.full(len(poses), np.nan))[frames] = values[rows]
+        if name == stream.naming.nearest:
+            labelled = frames[moving[frames] & np.isfinite(stream.smoothed[rows])]
+            is_up = (smoothed[name][labelled] < np.mean(THRESHOLDS)) == stream.naming.starts_up
+            labels[labelled] = np.where(is_up, f"{name}_up", f"{name}_down")
     labels[~poses.found] = UNKNOWN
     for values in (*raw.values(), *smoothed.values()):
         values[~poses.found] = np.nan
-    return FrameScores(poses, labels, raw, smoothed)
+    names = tuple(dict.fromkeys(stream.naming.name for stream in streams))
+    return FrameScores(poses, labels, raw, smoothed, names, THRESHOLDS)
+
+
+def _votes(time: Array, scored: Sequence[ScoredPoses]) -> tuple[Array, dict[str, Array], dict[str, Array]]:
+    """Return the label at each time, and each class's raw and smoothed share of the vote."""
+    raw: dict[str, Array] = {}
+    smoothed: dict[str, Array] = {}
+    if not scored:
+        return np.full(len(time), UNKNOWN, object), raw, smoothed
+    scored_time = scored[0].poses.time
+    nearest = np.interp(time, scored_time, np.arange(len(scored_time))).round().astype(int)
+    votes = [smooth(scored_time, one.votes, VOTE_SECONDS) for one in scored]
+    # The user's samples come first, so going backwards lets their names win.
+    for one, steady in zip(scored[::-1], votes[::-1], strict=True):
+        raw |= zip(one.index.classes, one.votes[nearest].T.astype(float), strict=True)
+        smoothed |= zip(one.index.classes, steady[nearest].T, strict=True)
+    return label_rows(scored, votes)[0][nearest], raw, smoothed

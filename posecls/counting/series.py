@@ -1,4 +1,4 @@
-"""One person's poses on an even clock, and the plain signals in which a repetition shows as a hump."""
+"""One person's moving joints over time, with no gaps, ready to be compared from moment to moment."""
 
 from __future__ import annotations
 
@@ -8,88 +8,83 @@ import numpy as np
 
 from posecls.classification.movement import HIP_PLACES, MOVING_JOINTS, body_size
 from posecls.core.poses import Array, Poses
-from posecls.core.skeleton import HIPS, INDEX, SHOULDERS
 from posecls.counting.counter import MAX_GAP_SECONDS
 from posecls.counting.smoothing import moving_mean
-from posecls.counting.steadying import steadied
 
-RATE = 20  # rows a second
-LEVEL_SECONDS = 4.0  # over which the body's size and what shows of it are taken
-CUT_LEAP = 0.25  # body sizes, beyond three times the steps before and after
-_VECTORS = [("shoulder", "wrist"), ("shoulder", "elbow"), ("hip", "shoulder"), ("hip", "knee"), ("hip", "ankle")]
+LONGEST_STEP = 0.06  # seconds; the fastest alternating moves pass their start pose between two sparser frames
+JITTER_SECONDS = 0.07  # a fast camera's jitter is averaged over this long, so that the frame rate matters less
+HEIGHT_WEIGHT = 2  # a hop or a calf raise shows in the body's height alone
 
 
 class Series(NamedTuple):
-    """time: (n,). points, trust: (n, 13, 3) of `MOVING_JOINTS`. size: (n,) of the body, in pixels."""
+    """A row for each frame with a pose, and more between sparse frames.
+
+    Attributes:
+        time: (n,) seconds.
+        points: (n, 13, 3) pixels, of `MOVING_JOINTS`.
+        trust: (n, 13, 3) from 0 (not known) to 1.
+        size: The body's usual size in pixels.
+    """
 
     time: Array
     points: Array
     trust: Array
-    size: Array
+    size: float
 
-    def shape(self) -> Array:
-        """(n, 14, 2) in pixels: the joints about the hips, and then twice the hips' height, which the joints hide."""
-        flat = self.points[:, :, :2]
-        hips = flat[:, HIP_PLACES].mean(axis=1, keepdims=True)
-        return np.concatenate([flat - hips, hips * (0, 2)], axis=1).astype(np.float32)
+    @classmethod
+    def from_poses(cls, poses: Poses) -> Series:
+        """Every row of `poses` must hold a pose."""
+        points = poses.points[:, MOVING_JOINTS].astype(float)
+        trust = np.isfinite(points) * np.nan_to_num(poses.visibility[:, MOVING_JOINTS, None]).clip(0, 1)
+        points = _fill_missing(poses.time, points)
+        time = _subdivide(poses.time)
+        points = moving_mean(time, interpolate(time, poses.time, points), JITTER_SECONDS)
+        trust = interpolate(time, poses.time, trust)
+        return cls(time, points.astype(np.float32), trust.astype(np.float32), float(np.median(body_size(points))))
 
+    def points_at(self, time: Array) -> Array:
+        return interpolate(time, self.time, self.points)
 
-def even_series(poses: Poses) -> list[Series]:
-    """A series for each stretch with no long loss of the person. Every row of `poses` must hold a pose."""
-    stretches = np.split(np.arange(len(poses)), np.flatnonzero(np.diff(poses.time) > MAX_GAP_SECONDS) + 1)
-    return [_resampled(poses[rows]) for rows in stretches if len(rows) > 2 and np.ptp(poses.time[rows]) * RATE > 4]
-
-
-def cuts_in(poses: Poses) -> Array:
-    """(n, 2) the times before and after each leap of the whole trunk, which no body makes between two frames."""
-    trunk = poses.points[:, SHOULDERS + HIPS, :2]
-    size = np.median(body_size(np.nan_to_num(poses.points[:, MOVING_JOINTS, :2] - trunk.mean(axis=1, keepdims=True))))
-    leaps = np.pad(np.nan_to_num(np.linalg.norm(np.diff(trunk, axis=0), axis=2).mean(axis=1) / size), 1)
-    rows = np.flatnonzero(leaps[1:-1] > CUT_LEAP + 3 * np.maximum(leaps[:-2], leaps[2:]))
-    return np.column_stack([poses.time[rows], poses.time[rows + 1]])
+    def trust_at(self, time: Array) -> Array:
+        return interpolate(time, self.time, self.trust)
 
 
-def _resampled(poses: Poses) -> Series:
-    time = np.arange(np.ceil(poses.time[0] * RATE), poses.time[-1] * RATE + 1) / RATE
-    points = np.ascontiguousarray(poses.points[:, MOVING_JOINTS], float)
-    known = np.isfinite(points)
-    trust = known * np.nan_to_num(poses.visibility[:, MOVING_JOINTS, None]).clip(0, 1)
-    columns = points.reshape(len(poses), -1)
-    for index in np.flatnonzero(~known.all(axis=0)):
-        seen = np.isfinite(columns[:, index])
-        # A joint that is never seen is put amid the others, where it does least to the body's size.
-        others = points[:, :, index % 3]
-        middle = np.nansum(others, axis=1) / np.maximum(np.isfinite(others).sum(axis=1), 1)
-        columns[:, index] = np.interp(poses.time, poses.time[seen], columns[seen, index]) if seen.any() else middle
-    # The mean over each row's own interval, so that a fast camera's jitter is averaged and not sampled.
-    points, trust = (
-        np.mean([_interpolated(time + shift / RATE, poses.time, values) for shift in (-1 / 3, 0, 1 / 3)], axis=0)
-        for values in (points, trust)
-    )
-    size = moving_mean(body_size(points), LEVEL_SECONDS * RATE)
-    return Series(np.minimum(time, poses.time[-1]), steadied(points, size, RATE), trust, size)
+def shape_of(points: Array) -> Array:
+    """Turn (..., 13, 2 or 3) joints into (..., 14, 2): the joints about the hips, and then the hips' height."""
+    flat = points[..., :2]
+    hips = flat[..., HIP_PLACES, :].mean(axis=-2, keepdims=True)
+    return np.concatenate([flat - hips, hips * np.array([0, HEIGHT_WEIGHT], np.float32)], axis=-2)
 
 
-def _interpolated(time: Array, known_time: Array, values: Array) -> Array:
+def shape_trust(trust: Array) -> Array:
+    """Turn (..., 13, 3) trust in joints into (..., 14, 1) trust in the rows of a shape."""
+    return np.concatenate([trust[..., :1], np.ones_like(trust[..., :1, :1])], axis=-2)
+
+
+def interpolate(time: Array, known_time: Array, values: Array) -> Array:
+    """Interpolate the rows of `values` linearly, at times of any shape."""
     place = np.interp(time, known_time, np.arange(len(known_time)))
-    earlier = np.minimum(place.astype(int), len(known_time) - 2)
-    return values[earlier] + (place - earlier)[:, None, None] * (values[earlier + 1] - values[earlier])
+    earlier = place.astype(int)
+    share = (place - earlier).reshape(place.shape + (1,) * (values.ndim - 1)).astype(values.dtype)
+    first = values[earlier]
+    return first + share * (values[np.minimum(earlier + 1, len(values) - 1)] - first)
 
 
-def signals(series: Series) -> Array:
-    """(n, s) in body sizes: how limbs lie, for both sides together and for one against the other, and heights."""
+def _subdivide(time: Array) -> Array:
+    """Add times between sparse frames, but not where the person was lost."""
+    steps = np.diff(time)
+    parts = np.where(steps > MAX_GAP_SECONDS, 1, np.ceil(steps / LONGEST_STEP)).clip(1)
+    places = np.append(0, np.cumsum(parts))
+    return np.interp(np.arange(places[-1] + 1), places, time)
 
-    def sides(part: str) -> list[int]:
-        return [MOVING_JOINTS.index(INDEX[f"{side}_{part}"]) for side in ("left", "right")]
 
-    flat = series.points[:, :, :2]
-    starts, ends = (np.array([sides(pair[end]) for pair in _VECTORS]) for end in (0, 1))
-    vectors = (flat[:, ends] - flat[:, starts]) / series.size[:, None, None, None]
-    limbs = np.concatenate([vectors, np.linalg.norm(vectors, axis=3, keepdims=True)], axis=3)  # x, y and length
-    seen = moving_mean(series.trust[:, ends, 0], LEVEL_SECONDS * RATE)[..., None]
-    together = (limbs * seen).sum(axis=2) / np.maximum(seen.sum(axis=2), 1)
-    apart = (limbs[:, :, 0] - limbs[:, :, 1]) / 2 * np.sqrt(seen.min(axis=2))
-    shoulders, hips = (flat[:, sides(part), 1].mean(axis=1) for part in ("shoulder", "hip"))
-    steps = np.diff(np.column_stack([shoulders, hips, shoulders - flat[:, 0, 1]]), axis=0) / series.size[1:, None]
-    heights = np.concatenate([np.zeros((1, 3)), np.cumsum(steps, axis=0)])
-    return np.column_stack([together.reshape(len(flat), -1), apart.reshape(len(flat), -1), heights])
+def _fill_missing(time: Array, points: Array) -> Array:
+    """Interpolate unknown coordinates. One that is never known is put amid the others, where it does least harm."""
+    known, filled = np.isfinite(points), points.copy()
+    middle = np.nansum(points, axis=1) / np.maximum(known.sum(axis=1), 1)
+    for joint, axis in np.argwhere(~known.all(axis=0)):
+        seen = known[:, joint, axis]
+        filled[:, joint, axis] = (
+            np.interp(time, time[seen], points[seen, joint, axis]) if seen.any() else middle[:, axis]
+        )
+    return filled

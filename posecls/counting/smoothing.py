@@ -18,33 +18,35 @@ class Smoother:
         if not 0 < seconds < math.inf:
             raise ValueError("seconds must be above 0")
         self.seconds = seconds
-        self._average: Array = np.zeros(())
-        self._time: Array = np.array(-np.inf)
+        self._average: Array | float = 0.0
+        self._time: Array | float = -math.inf
 
     def update(self, time: float, value: ArrayLike) -> Array:
-        """The average at `time` seconds, in the shape of `value`. A NaN comes back as NaN, and changes nothing."""
+        """Return the average at `time` seconds, in the shape of `value`.
+
+        A value that is NaN or infinite comes back as NaN, and changes nothing. So does any value at such a time.
+        """
         values = np.asarray(value, float)
-        smooth = values + (self._average - values) * np.exp((self._time - time) / self.seconds)
-        missing = np.isnan(values)
-        self._average = np.where(missing, self._average, smooth)
-        self._time = np.where(missing, self._time, time)
-        return smooth
+        usable = np.isfinite(values) & math.isfinite(time)
+        if usable.all():
+            self._average, self._time = self._blend(time, values), time
+            return self._average.copy()
+        average = self._blend(time if math.isfinite(time) else math.nan, np.where(usable, values, np.nan))
+        self._average, self._time = np.where(usable, average, self._average), np.where(usable, time, self._time)
+        return average
+
+    def _blend(self, time: float, values: Array) -> Array:
+        return values + (self._average - values) * np.exp((self._time - time) / self.seconds)
 
 
-def smooth(time: Array, values: Array, seconds: float | Array) -> Array:
-    """A whole series, whose first axis is time. `seconds` may differ from row to row."""
-    smoother = Smoother()
-    smoothed = np.empty(values.shape)
-    for row, (moment, memory) in enumerate(np.broadcast(time, seconds)):
-        smoother.seconds = memory
-        smoothed[row] = smoother.update(moment, values[row])
-    return smoothed
+def smooth(time: Array, values: Array, seconds: float) -> Array:
+    """Smooth a whole series, whose first axis is time."""
+    smoother = Smoother(seconds)
+    return np.reshape([smoother.update(*row) for row in zip(time.tolist(), values, strict=True)], values.shape)
 
 
-def moving_mean(values: Array, width: float) -> Array:
-    """Centred means over `width` rows, or over as many of them as there are near the ends."""
-    rows = np.arange(len(values))
-    half = round(width / 2)
-    low, high = np.maximum(rows - half, 0), np.minimum(rows + half + 1, len(values))
+def moving_mean(time: Array, values: Array, seconds: float) -> Array:
+    """Average each row of `values` with those within a centred window of `seconds`."""
+    first, last = np.searchsorted(time, time - seconds / 2), np.searchsorted(time, time + seconds / 2, "right")
     sums = np.concatenate([np.zeros((1, *values.shape[1:])), np.cumsum(values, axis=0, dtype=float)])
-    return ((sums[high] - sums[low]).T / (high - low)).T
+    return ((sums[last] - sums[first]).T / (last - first)).T

@@ -8,6 +8,7 @@ from posecls.core.skeleton import LIMB_JOINTS
 from posecls.estimation.landmarks import Sighting
 from posecls.estimation.one_euro import OneEuro
 from posecls.estimation.region import Region
+from posecls.estimation.sampling import Pace
 from posecls.estimation.stillness import Stillness
 
 LANDMARK_FILTER = (0.05, 80.0)  # minimum cutoff in Hz, and beta; MediaPipe's own
@@ -16,9 +17,7 @@ VISIBILITY_SECONDS = 0.15  # visibility flickers more than positions do
 CLARITY_SECONDS = 0.4  # rides out a blurred frame or two
 MIN_CLARITY = 0.47
 LOOK_SECONDS = 5.0  # slow, so that a passer-by does not become the person's look
-SPEED_MEMORY_SECONDS = 1.0  # outlasts the standstill at the turn of a repetition
 PLAIN_CLARITY = 0.78  # below it the person is partly hidden, and easily lost between sparse frames
-UNSURE_SPEED = 0.35  # region sides a second, assumed of someone just found or hard to see
 BREAK_SECONDS = 0.6  # after a longer absence, the last pose says nothing about the next
 SAME_LOOK, OTHER_LOOK = 0.06, 0.1  # mean change of RGB, from 0 to 1
 DOUBT_SECONDS = 2.0  # a new look that lasts longer, with no one left behind, was a cut or a change of light
@@ -31,7 +30,7 @@ class Track:
         self.number = number
         self.last_seen = -math.inf
         self.look = sighting.look
-        self.speed = UNSURE_SPEED
+        self.pace = Pace()
         self.last_reconsidered, self.tilt_side = -math.inf, 1
         self.stillness = Stillness()
         self.update(time, sighting)
@@ -39,11 +38,6 @@ class Track:
     def update(self, time: float, sighting: Sighting) -> None:
         """Take a new sighting; `points`, `visibility` and `region` are then its smoothed values."""
         step = time - self.last_seen
-        side = sighting.region.side
-        if step <= BREAK_SECONDS and sighting is self.sighting:  # the pixels have not changed
-            self.speed *= math.exp(-step / SPEED_MEMORY_SECONDS)
-            self.last_seen = time
-            return
         if step > BREAK_SECONDS:
             self._point_filter, self._anchor_filter = OneEuro(*LANDMARK_FILTER), OneEuro(*REGION_FILTER)
             self.visibility, self._clarity = sighting.visibility, sighting.clarity
@@ -52,12 +46,13 @@ class Track:
             self._clarity += (sighting.clarity - self._clarity) * -math.expm1(-step / CLARITY_SECONDS)
             if not self._is_in_doubt(time, sighting):
                 self.look = _ease(self.look, sighting.look, step / LOOK_SECONDS)
-            moved = np.linalg.norm((sighting.points - self.sighting.points)[LIMB_JOINTS, :2], axis=1)
-            # The third fastest joint: one or two may be the network's slips.
-            speed = np.sort(moved * self.visibility[LIMB_JOINTS])[-3] / (side * step)
-            self.speed = max(float(speed), self.speed * math.exp(-step / SPEED_MEMORY_SECONDS))
+            moved = (sighting.points - self.sighting.points)[LIMB_JOINTS, :2] * self.visibility[LIMB_JOINTS, None]
+            self.pace.update(moved / sighting.region.side, step)
+            if sighting is self.sighting:  # the pixels have not changed, so the filters must not creep
+                self.last_seen = time
+                return
         if self._clarity < PLAIN_CLARITY:
-            self.speed = max(self.speed, UNSURE_SPEED)
+            self.pace.doubt()
         extent = max(float(np.ptp(sighting.points[:, :2], axis=0).mean()), 1.0)
         self.points = self._point_filter.update(time, sighting.points, extent)
         self.region = Region.around(self._anchor_filter.update(time, sighting.anchors, extent))

@@ -15,6 +15,7 @@ from posecls.estimation import search
 from posecls.estimation.detector import Detection, detect
 from posecls.estimation.landmarks import Sighting, find_landmarks
 from posecls.estimation.region import Region
+from posecls.estimation.sampling import EARLY_SHARE, LONGEST_LIVE_STEP, LONGEST_STEP
 from posecls.estimation.second_looks import CLEARER, MUCH_CLEARER, reconsider, turns_over
 from posecls.estimation.track import PLAIN_CLARITY, Track
 from posecls.media.video import Frame
@@ -42,6 +43,7 @@ class Tracker:
     def __init__(self, run: Runner = run_in_turn, *, live: bool = False) -> None:
         self._run = run
         self._gain = MUCH_CLEARER if live else CLEARER
+        self._longest_step = LONGEST_LIVE_STEP if live else LONGEST_STEP
         self._tracks: list[Track] = []
         self._in_view: list[Track] = []
         self._scans = 0
@@ -49,10 +51,9 @@ class Tracker:
         self._retries = 0
         self._last_retry = -math.inf
 
-    @property
-    def speed(self) -> float:
-        """Of the fastest person in view, in region sides a second."""
-        return max((track.speed for track in self._in_view), default=0.0)
+    def next_step(self) -> float:
+        """Return the seconds until a frame is worth a pose, going by the quickest person in view."""
+        return EARLY_SHARE * min([self._longest_step, *(track.pace.step for track in self._in_view)])
 
     def follow(self, frames: Sequence[Frame]) -> Iterator[Poses]:
         """The rows of each of a few consecutive frames.

@@ -12,7 +12,7 @@ import cv2
 
 from posecls.core.people import without_fleeting_people
 from posecls.core.poses import ROWS_PER_BLOCK, Poses
-from posecls.estimation.sampling import CANDIDATE_STEP, step_for, thin
+from posecls.estimation.sampling import CANDIDATE_STEP, thin
 from posecls.estimation.tracker import NetworkCall, Runner, Tracker, run_in_turn
 from posecls.media.prefetch import prefetch
 from posecls.media.video import Frame, Video
@@ -43,7 +43,7 @@ def estimate_video(
             run = _side_by_side(stack.enter_context(ThreadPoolExecutor(cores - 1)))
         tracker = Tracker(run)
         if not every_frame:
-            frames = thin(frames, lambda: step_for(tracker.speed))
+            frames = thin(frames, tracker.next_step)
 
         def rows() -> Iterator[Poses]:
             at_once = 2 * min(max(round(video.fps * BATCH_SECONDS / 2), 1), MAX_BATCH_PAIRS) if every_frame else 2

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from posecls.core.poses import Array, Poses
+from posecls.core.results import Rep
 from posecls.form.limbs import Limbs
 
 STEPS = 7  # in each of five parts: around the start, out, around the turn, back, around the end
@@ -14,10 +15,8 @@ _CATMULL_ROM = np.array([[0, 2, 0, 0], [-1, 0, 1, 0], [2, -5, 4, -1], [-1, 3, -3
 
 
 class Filmed:
-    """`moments` are the seconds at which it leaves the start, arrives at the turn, departs, and is back."""
-
-    def __init__(self, poses: Poses, moments: Array) -> None:
-        leaves, arrives, departs, back = moments.tolist()
+    def __init__(self, poses: Poses, rep: Rep) -> None:
+        leaves, arrives, departs, back = rep.start, rep.turn, rep.turn + rep.turn_seconds, rep.end
         out, home = 0.12 * (arrives - leaves) + 0.02, 0.12 * (back - departs) + 0.02
         edges = [(leaves - out, leaves + out), (leaves, arrives), (arrives - out, departs + home)]
         edges += [(departs, back), (back - home, back + home)]

@@ -21,6 +21,7 @@ BONES = {
     ("knee", "ankle"): LENGTHS["shin"],
 }
 MIN_VISIBILITY = 0.35
+NOISY_ROWS = 2  # a bone may look shortest in these by chance
 # By how much an angle may change if its bones are a tenth longer or shorter than we take them: when bent, and when
 # nearly straight, where the least shortening looks like a tilt.
 DOUBT_BY_DEGREES = ((120, 150), (20, 30))
@@ -68,6 +69,14 @@ class Limbs:
         bone = next(bone for bone in BONES if set(bone) == {first, second})
         return np.fmax(self._longest[bone], MIN_USUAL_LENGTH * BONES[bone] * self.torso)
 
+    def squareness(self, joint: str) -> Array:
+        """(2,) near 1 where both of the joint's bones stay square to the camera, and less as either points at it."""
+        first, vertex, last = ANGLES[joint]
+        shares = [
+            np.linalg.norm(self.at(end) - self.at(vertex), axis=2) / self.length(vertex, end) for end in (first, last)
+        ]
+        return np.sort(np.minimum(*shares), axis=0)[NOISY_ROWS]
+
     def angles(self, joint: str) -> Array:
         """(n, 2) inner angles in degrees; NaN where the view leaves them in doubt."""
         first, vertex, last = ANGLES[joint]
@@ -86,6 +95,6 @@ class Limbs:
 def _depth(bone: Array, length: Array) -> Array:
     """How far a bone reaches along the line of sight."""
     share = np.linalg.norm(bone, axis=2) / length
-    shortest = np.sort(share, axis=0)[2]
+    shortest = np.sort(share, axis=0)[NOISY_ROWS]
     trust = np.maximum(np.interp(share, TILTED_TO_LEVEL, (1, 0)), np.interp(shortest, ENDWISE_TO_ACROSS, (1, 0)))
     return length * np.sqrt(np.maximum(1 - share**2, 0)) * trust

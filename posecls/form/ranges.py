@@ -12,6 +12,7 @@ from posecls.core.skeleton import ANGLES
 from posecls.form.filmed import END, MEDIAN, START, TURN, Filmed, ranked
 
 NEAR_EXTREME = MEDIAN - 1  # the extreme itself is partly noise
+SQUARENESS_POWER = 4  # a side whose bones look a sixth shorter counts half as much
 LIKE_SIDES = 0.6  # the least share of one side's range that the other has when both work
 
 
@@ -28,7 +29,8 @@ def ranges_of(filmed: Sequence[Filmed], sides: Array, joint: str | None) -> Rang
     ends = {name: np.array([_ends(one, name) for one in filmed]) for name in ([joint] if joint else ANGLES)}
     ranges = {name: np.abs(one[:, 1] - one[:, 0]) for name, one in ends.items()}
     joint = max(ranges, key=lambda name: float(np.nan_to_num(ranges[name]).max(axis=1).mean()))
-    working = np.array(list(map(_working_side, ends[joint], ranges[joint], sides)))
+    weights = [np.nan_to_num(rep.limbs.squareness(joint)) ** SQUARENESS_POWER + 1e-6 for rep in filmed]
+    working = np.array(list(map(_working_side, ends[joint], ranges[joint], sides, weights)))
     return Ranges(joint, working, _left_minus_right(ranges[joint], sides))
 
 
@@ -41,12 +43,13 @@ def _ends(filmed: Filmed, joint: str) -> Array:
     return np.stack([start, way * ranked(way * angles[TURN], NEAR_EXTREME)])
 
 
-def _working_side(ends: Array, ranges: Array, side: int) -> Array:
+def _working_side(ends: Array, ranges: Array, side: int, weights: Array) -> Array:
     """The side that is known to work; else the mean of both, unless one moves far more or alone shows."""
     if side and np.isfinite(ranges[int(side < 0)]):
         return ends[:, int(side < 0)]
     ranges = np.nan_to_num(ranges, nan=-1)
-    return ends.mean(axis=1) if ranges.min() > LIKE_SIDES * ranges.max() >= 0 else ends[:, ranges.argmax()]
+    both_work = ranges.min() > LIKE_SIDES * ranges.max() >= 0
+    return np.average(ends, axis=1, weights=weights) if both_work else ends[:, ranges.argmax()]
 
 
 def _left_minus_right(ranges: Array, sides: Array) -> float | None:

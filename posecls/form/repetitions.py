@@ -3,55 +3,67 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from posecls.classification.movement import Movements
 from posecls.core.checks import Check
 from posecls.core.poses import Array, Poses
 from posecls.core.results import ExerciseSet, Rep
 from posecls.core.samples import Exercise
-from posecls.counting.evidence import movements_of
+from posecls.counting.naming import Naming
 from posecls.counting.series import Series
-from posecls.counting.sets import FoundSet
 from posecls.form.faults import check_reps
 from posecls.form.filmed import Filmed
 from posecls.form.ranges import ranges_of
-from posecls.form.tempo import moments_of
 
-_SIDES = {1: "left", -1: "right"}
+SHORTEST_LIFT = 0.05  # seconds
 
 
 def measure_set(
-    found: FoundSet, series: Series, poses: Poses, exercise: Exercise | None, checks: Sequence[Check]
+    reps: Sequence[Rep],
+    naming: Naming,
+    series: Series,
+    poses: Poses,
+    exercise: Exercise | None,
+    checks: Sequence[Check],
 ) -> ExerciseSet:
-    """`exercise` is None where the set has no name."""
-    moments = moments_of(series, found.rows)
-    filmed = [Filmed(poses, one) for one in moments]
-    joint, ends, left_minus_right = ranges_of(filmed, found.sides, exercise.joint if exercise else None)
-    sizes = movements_of(series, found.rows).size
+    """Add the angles and faults to timed repetitions. `exercise` is None where the set has no name."""
+    filmed = [Filmed(poses, rep) for rep in reps]
+    sides = np.array([(rep.side == "left") - (rep.side == "right") for rep in reps])
+    joint, ends, left_minus_right = ranges_of(filmed, sides, exercise.joint if exercise else None)
+    sizes = _sizes(series, reps)
     # Either measure alone is misled by a change of view, so a repetition must be small by both.
     depths = np.fmax(_share_of_full(sizes), _share_of_full(np.abs(ends[:, 1] - ends[:, 0])))
-    faults, unchecked = check_reps(filmed, depths, checks, up_first=found.up_first)
-    reps = []
-    for number, (leaves, arrives, departs, back) in enumerate(moments.tolist()):
-        start, turn = (None if np.isnan(angle) else angle for angle in ends[number].tolist())
-        side = _SIDES.get(found.sides[number])
-        reps.append(Rep(leaves, arrives, back, departs - arrives, start, turn, side, faults[number]))
-    lifts_out = not exercise or found.up_first != (exercise.effort == "up")
-    speeds = sizes / np.maximum(np.diff(moments, axis=1)[:, 0 if lifts_out else 2], 0.05)
+    faults, unchecked = check_reps(filmed, depths, checks, up_first=naming.starts_up)
+    measured = []
+    for rep, angles, own_faults in zip(reps, ends.tolist(), faults, strict=True):
+        start, turn = (None if np.isnan(angle) else angle for angle in angles)
+        measured.append(replace(rep, start_degrees=start, turn_degrees=turn, faults=own_faults))
+    lifts_out = not exercise or naming.starts_up != (exercise.effort == "up")
+    speeds = sizes / np.maximum([rep.out_seconds if lifts_out else rep.back_seconds for rep in reps], SHORTEST_LIFT)
     return ExerciseSet(
-        found.name,
+        naming.name,
         int(poses.person[0]),
-        tuple(reps),
+        tuple(measured),
         joint,
-        found.confidence,
-        found.nearest,
+        naming.confidence,
+        naming.nearest,
         tuple(check.fault for check in unchecked),
         _view_advice(joint, np.isnan(ends).any(axis=1).mean() > 0.5, unchecked),
-        _words(exercise, found.up_first),
+        _words(exercise, naming.starts_up),
         float(1 - speeds[-1] / speeds.max()) if exercise and len(reps) > 2 else None,
         left_minus_right,
     )
+
+
+def _sizes(series: Series, reps: Sequence[Rep]) -> Array:
+    """(n,) how far the body moves in each repetition, in body sizes."""
+    ways = np.array([[(rep.start, rep.end), (rep.turn, rep.turn + rep.turn_seconds)] for rep in reps])
+    start, turn = series.points_at(ways).mean(axis=2).swapaxes(0, 1)
+    trust = series.trust_at(ways).min(axis=(1, 2))
+    return Movements.from_points(np.stack([start, start, turn], axis=1), trust, np.ones(len(reps))).size
 
 
 def _share_of_full(sizes: Array) -> Array:

@@ -1,45 +1,85 @@
 """When each repetition leaves its start, reaches the turn, leaves that, and is back."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 
 from posecls.core.poses import Array
-from posecls.counting.phase import own_phase
-from posecls.counting.series import Series
-from posecls.counting.swings import AFTER, ARRIVAL, BEFORE, DEPARTURE, END, START
+from posecls.core.results import Rep
+from posecls.counting.series import Series, interpolate, shape_of, shape_trust
 
-EDGE = 0.12  # the share of a way, at each end, that is too slow to time
-SLOW_END = 0.3  # what a smooth movement spends on each edge, as a share of its time between them
+EDGE = 0.06  # the share of a way, at each end, that is too slow to time
+SLOW_END = 0.13  # what a movement spends on each edge, as a share of its time between them
+NEAR_TURN = 0.75  # of the way from the counter's thresholds
+SEARCH_SHARE = 3.0  # of the time from a threshold to near the turn: the start pose is looked for this long beyond it
+SHORTEST_SEARCH = 0.15  # seconds
+OVERLAP = 0.1  # of a repetition's time, by which that search may reach into the next one
+START_PERCENTILE, TURN_PERCENTILE = 10, 75  # of the progress on a way, and near the turn
+MIN_JITTER = 0.002  # body sizes
 
 
-def moments_of(series: Series, rows: Array) -> Array:
-    """(n, 4) seconds, for the `rows` of swings.
+def time_repetitions(series: Series, counted: Sequence[Rep]) -> list[Rep]:
+    """Move the times at which the counter's thresholds were crossed to where each way begins and ends.
 
-    A slow start is lost in the noise, so the brisk middle of each way is timed, and its ends are added.
+    A slow start is lost in the noise, so the brisk part of each way is timed, and its ends are added.
     """
-    moments = np.array([_moments(series, swing) for swing in rows])
+    turns = [-np.inf, *(rep.turn for rep in counted), np.inf]
+    moments = np.ravel([_moments(series, *around) for around in zip(counted, turns, turns[2:], strict=False)])
     # Where two ways overlap, the body turned round without a pause.
-    flat = moments.reshape(-1)
-    meeting = (flat[1:-1:2] + flat[2::2]) / 2
-    flat[1:-1:2], flat[2::2] = np.minimum(flat[1:-1:2], meeting), np.maximum(flat[2::2], meeting)
-    return np.maximum.accumulate(np.clip(flat, series.time[0], series.time[-1])).reshape(-1, 4)
+    ends, next_starts = moments[1:-1:2], moments[2::2]
+    meeting = (ends + next_starts) / 2
+    ends[:], next_starts[:] = np.minimum(ends, meeting), np.maximum(next_starts, meeting)
+    in_order = np.maximum.accumulate(moments.clip(series.time[0], series.time[-1])).reshape(-1, 4).tolist()
+    return [
+        replace(rep, start=leaves, turn=arrives, end=back, turn_seconds=departs - arrives)
+        for rep, (leaves, arrives, departs, back) in zip(counted, in_order, strict=True)
+    ]
 
 
-def _moments(series: Series, swing: Array) -> list[float]:
-    margin = (swing[ARRIVAL] - swing[START] + swing[END] - swing[DEPARTURE]) // 8
-    span = np.arange(max(swing[BEFORE] - margin, 0), min(swing[AFTER] + margin + 1, len(series.time)))
-    time, phase = series.time[span], own_phase(series, swing[None], span)
-    at_turn = slice(swing[ARRIVAL] - span[0], swing[DEPARTURE] - span[0] + 1)
-    top, first, last = np.percentile(phase[at_turn], 75), at_turn.start, at_turn.stop - 1
-    middle = (first + last) // 2
-    leaves, arrives = _way(time[: middle + 1], phase[: middle + 1], top)
-    back, departs = _way(time[middle:][::-1], phase[middle:][::-1], top)
-    return [leaves, arrives, departs, back]
+def _moments(series: Series, rep: Rep, last_turn: float, next_turn: float) -> list[float]:
+    length = rep.end - rep.start
+    first = max(rep.start - length, (last_turn + rep.start) / 2 - OVERLAP * length)
+    last = min(rep.end + length, (next_turn + rep.end) / 2 + OVERLAP * length)
+    rows = slice(series.time.searchsorted(first), series.time.searchsorted(last, "right"))
+    time, places = series.time[rows], _places(series, rows, rep)
+
+    # The counter's thresholds lie half way, so they give the direction in which to look for the ends.
+    half_way, turn = interpolate(np.array([[rep.start, rep.end], [rep.turn] * 2]), time, places).mean(axis=1)
+    progress = (places - half_way) @ (turn - half_way)
+    counted = (rep.start <= time) & (time <= rep.end)
+    highest = progress[counted].max()
+    at_turn = np.flatnonzero(counted & (progress >= highest - (1 - NEAR_TURN) * abs(highest)))
+    turn = places[at_turn[progress[at_turn] >= np.median(progress[at_turn])]].mean(axis=0)
+
+    def time_way(way: Array) -> tuple[float, float]:
+        start = places[way[progress[way] <= np.percentile(progress[way], START_PERCENTILE)]].mean(axis=0)
+        along = (places - start) @ (turn - start)
+        return _way(time[way], along[way], np.percentile(along[at_turn], TURN_PERCENTILE))
+
+    middle = (at_turn[0] + at_turn[-1]) // 2
+    earliest = rep.start - SEARCH_SHARE * max(time[at_turn[0]] - rep.start, SHORTEST_SEARCH)
+    latest = rep.end + SEARCH_SHARE * max(rep.end - time[at_turn[-1]], SHORTEST_SEARCH)
+    leaves, arrives = time_way(np.arange(time.searchsorted(earliest), middle + 1))
+    returns, departs = time_way(np.arange(middle, time.searchsorted(latest, "right"))[::-1])
+    return [leaves, arrives, departs, returns]
 
 
-def _way(time: Array, phase: Array, top: float) -> tuple[float, float]:
-    """When a way from the start to the turn begins and ends. Time may run backwards."""
-    lowest = int(phase.argmin())
-    share = (phase[lowest:] - phase[lowest]) / max(top - phase[lowest], 1e-6)
+def _places(series: Series, rows: slice, rep: Rep) -> Array:
+    """(n, k) the joints' coordinates, in units of their own jitter, so that the steadiest do the timing.
+
+    They are taken both in the picture, since the hips may be hidden, and about the hips, since the camera may move.
+    """
+    points, weights = series.points[rows], np.sqrt(shape_trust(series.trust_at(np.array(rep.turn))))
+    places = np.column_stack([points[:, :, :2] * weights[:-1], shape_of(points) * weights]).reshape(len(points), -1)
+    jitter = np.abs(np.diff(places, 2, axis=0)).sum(axis=0) / max(len(places) - 2, 1)
+    return places / (jitter + MIN_JITTER * series.size)
+
+
+def _way(time: Array, progress: Array, top: float) -> tuple[float, float]:
+    """Find when a way from the start to the turn begins and ends. Time may run backwards."""
+    lowest = int(progress.argmin())
+    share = (progress[lowest:] - progress[lowest]) / max(top - progress[lowest], 1e-6)
     time = time[lowest:]
     if len(time) < 2:
         return float(time[0]), float(time[0])

@@ -15,11 +15,13 @@ from posecls.media.sheet import font
 from posecls.media.skeleton_drawing import draw_skeleton
 from posecls.reports.rendering import Painter
 from posecls.reports.skeleton_path import SkeletonPath
-from posecls.reports.traces import LEAD_SECONDS, colours, set_trace
+from posecls.reports.traces import colours, unbroken_runs, whole_stream
 
 TRACE_SECONDS = 8.0
+LEAD_SECONDS = 1.0  # a set's name is shown this long before it
 LINGER_SECONDS = 3.0  # a finished set's count stays up this long
 TRACE_SHADE = 0.6  # lighter, since feet and hands are often behind the trace
+THRESHOLD_COLOUR = (190, 190, 190)
 SHADE = 0.3  # what is left of the picture's brightness behind text
 
 
@@ -59,7 +61,9 @@ class _PersonOverlay:
         self._colours = colours(workout)
         seen = scores.poses[scores.poses.found]
         self._places = seen.time, np.nanmedian(seen.points[:, :, 0], axis=1)
-        self._time, self._trace = scores.poses.time, set_trace(workout, scores)
+        self._time, self._trace = scores.poses.time, whole_stream(scores)
+        self._thresholds = scores.thresholds if scores.streams else ()
+        self._nearest = scores.streams[0] if scores.streams and not self._sets else None
 
     def place(self, time: float) -> float:
         """Where they are from left to right, or were when last seen."""
@@ -88,6 +92,8 @@ class _PersonOverlay:
                 # Shown a little early, or a repetition that ends on the last frame would never be.
                 done = [rep for rep in one.reps if rep.end - 0.1 * (rep.end - rep.turn) <= time]
                 return one.exercise, str(len(done)), _listed(done[-1].faults if done else ())
+        if self._nearest:
+            return f"nearest: {self._nearest}", "0", ""
         done_so_far = sum(one.count for one in self._sets if one.end <= time)
         return ("total", str(done_so_far), "") if done_so_far else None
 
@@ -107,7 +113,7 @@ class _PersonOverlay:
         moments = np.append(self._time[rows], time)
         values = np.append(self._trace[rows], np.interp(time, self._time, self._trace))
         strip = pixels[-3 * unit :]
-        if not self._sets:
+        if not self._thresholds:
             return
         strip[:] = cv2.convertScaleAbs(strip, alpha=TRACE_SHADE)
         height, width = strip.shape[:2]
@@ -116,9 +122,10 @@ class _PersonOverlay:
             x = (1 - (time - moment) / TRACE_SECONDS) * (width - unit)
             return np.stack(np.broadcast_arrays(x, height * (0.85 - 0.7 * value)), axis=-1)
 
-        known = np.flatnonzero(np.isfinite(values))
-        runs = np.split(known, np.flatnonzero(np.diff(known) > 1) + 1)
-        lines = [(place(moments[run], values[run]) * 8).astype(np.int32) for run in runs if len(run)]
+        for threshold in self._thresholds:
+            level = round(place(time, threshold)[1])
+            cv2.line(strip, (0, level), (width, level), THRESHOLD_COLOUR)
+        lines = [(place(moments[run], values[run]) * 8).astype(np.int32) for run in unbroken_runs(values)]
         cv2.polylines(strip, lines, False, (255, 255, 255), max(1, unit // 9), cv2.LINE_AA, 3)
         for one in self._sets:
             for rep in (rep for rep in one.reps if time - TRACE_SECONDS <= rep.turn <= time):

@@ -12,13 +12,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
+from posecls.core.poses import Array
 from posecls.core.results import FrameScores, Workout
 from posecls.core.types import PathLike
 from posecls.core.words import plural, printable
 from posecls.io.outputs import Output
 from posecls.io.writing import image_format, written_whole
 from posecls.media.sheet import marked
-from posecls.reports.traces import LEAD_SECONDS, colours
+from posecls.reports.traces import UNCOUNTED, colours
 
 if TYPE_CHECKING:
     from posecls.training.evaluation import Evaluation
@@ -65,11 +66,11 @@ def plot_workout(path: PathLike, workout: Workout) -> None:
     rows = figure.subplots(max(len(people), 1), sharex=True, squeeze=False)[:, 0]
     for axes, scores in zip(rows, people, strict=False):
         _plot_person(axes, workout, scores)
-        axes.set_ylabel("score" if len(workout.people) < 2 else f"score of person {scores.person}")
+        axes.set_ylabel("start → turn" if len(workout.people) < 2 else f"start → turn, person {scores.person}")
     for axes in rows:
-        axes.set(xlim=(0, max(workout.seconds, 1)), ylim=(-0.02, 1.22), yticks=[0, 0.5, 1])
+        axes.set(xlim=(0, max(workout.seconds, 1)), ylim=(-0.02, 1.25), yticks=[0, 0.5, 1])
     if workout.advice:
-        rows[0].text(0.5, 0.92, printable(workout.advice), ha="center", transform=rows[0].transAxes)
+        rows[0].set_title(printable(workout.advice), loc="left", fontsize=10, wrap=True)
     rows[-1].set_xlabel("seconds")
     save(figure, path, Output.SCORE_PLOT)
 
@@ -78,19 +79,28 @@ def _plot_person(axes: Axes, workout: Workout, scores: FrameScores) -> None:
     time, colour_of = scores.poses.time, colours(workout)
     sets = [one for one in workout.sets if one.person == scores.person]
     holds = [hold for hold in workout.holds if hold.person == scores.person]
+
+    def draw_scores(name: str, rows: Array | slice) -> None:
+        axes.plot(time[rows], scores.raw[name][rows], ".", color=colour_of[name], alpha=0.3, markersize=3)
+        axes.plot(time[rows], scores.smoothed[name][rows], color=colour_of[name], linewidth=1.6)
+
+    for name in scores.streams:
+        draw_scores(name, slice(None))
+    for hold in holds:
+        draw_scores(hold.pose, (hold.start <= time) & (time <= hold.end))
+    for word, threshold in zip(("enter", "exit"), scores.thresholds if scores.streams else (), strict=False):
+        axes.axhline(threshold, color=UNCOUNTED, linewidth=0.8, linestyle="--")
+        axes.text(1.005, threshold, word, transform=axes.get_yaxis_transform(), va="center", color=UNCOUNTED)
     spans = [(one.exercise, one.start, one.end, f"× {one.count}") for one in sets]
     spans += [(hold.pose, hold.start, hold.end, f"{hold.end - hold.start:.0f} s") for hold in holds]
     for name, start, end, amount in spans:
         colour = colour_of[name]
-        shown = (start - LEAD_SECONDS <= time) & (time <= end + LEAD_SECONDS)
         axes.axvspan(start, end, color=colour, alpha=0.1, linewidth=0)
-        axes.plot(time[shown], scores.raw[name][shown], ".", color=colour, alpha=0.35, markersize=3)
-        axes.plot(time[shown], scores.smoothed[name][shown], color=colour, linewidth=1.8)
-        axes.text((start + end) / 2, 1.12, f"{printable(name)} {amount}", ha="center", color=colour, weight="bold")
+        axes.text((start + end) / 2, 1.14, f"{printable(name)} {amount}", ha="center", color=colour, weight="bold")
     for one in sets:
         colour = colour_of[one.exercise]
         for number, rep in enumerate(one.reps, 1):
-            peak = np.interp(rep.turn, time, scores.smoothed[one.exercise])
+            peak = np.interp(rep.turn, time, scores.raw[one.exercise])
             axes.plot(rep.turn, peak, "o", color=colour, markerfacecolor="white" if rep.faults else colour)
             axes.plot([rep.start, rep.end], [0.02, 0.02], "|-", color=colour, linewidth=1)
             if workout.count <= MAX_NUMBERED_REPS:

@@ -9,12 +9,12 @@ import numpy as np
 
 from posecls.classification.cleaning import clean
 from posecls.core.poses import Array, Poses
-from posecls.core.results import ExerciseSet, Hold, Rep, Workout
+from posecls.core.results import ExerciseSet, FrameScores, Hold, Rep, Workout
 from posecls.core.skeleton import CROSS_BONES, LEFT_BONES, NOSE, RIGHT_BONES
 from posecls.core.words import spaced
 from posecls.media.skeleton_drawing import LEFT, MIDDLE, MIN_VISIBILITY, RIGHT
 from posecls.reports.stills import Stills
-from posecls.reports.traces import colours
+from posecls.reports.traces import colours, unbroken_runs, whole_stream
 from posecls.reports.workout_text import MIN_PAUSE_SECONDS, headline
 
 ROW_SECONDS = 360  # the most in one row of the timeline, so that names stay readable
@@ -32,8 +32,10 @@ def review_values(workout: Workout, stills: Stills) -> dict[str, Any]:
     """The values of `review.html`."""
     parts: list[ExerciseSet | Hold] = [*workout.sets, *workout.holds]
     parts.sort(key=lambda part: part.start)
-    people = sorted({part.person for part in parts})
+    streamed = [scores for scores in workout.frames if scores.streams]
+    people = sorted({part.person for part in [*parts, *streamed]})
     rows = math.ceil(max(workout.seconds, 1) / ROW_SECONDS)
+    row_seconds = max(workout.seconds, 1) / rows
     sets = [
         {"person": one.person, "name": spaced(one.exercise), "reps": list(map(_times, one.reps))}
         for one in workout.sets
@@ -48,7 +50,8 @@ def review_values(workout: Workout, stills: Stills) -> dict[str, Any]:
         "stills": stills,
         "slowest": [rep for one in workout.sets if (rep := _slowest(one))],
         "rows": rows,
-        "row_seconds": max(workout.seconds, 1) / rows,
+        "row_seconds": row_seconds,
+        "streams": {scores.person: _drawn_stream(scores, rows, row_seconds) for scores in streamed},
         "data": {
             "fps": stills.fps,
             "skeleton": SKELETON,
@@ -67,6 +70,16 @@ def drawn_points(poses: Poses) -> list[Any]:
         [point if visible else None for point, visible in zip(*row, strict=True)]
         for row in zip(points.tolist(), shown.tolist(), strict=True)
     ]
+
+
+def _drawn_stream(scores: FrameScores, rows: int, row_seconds: float) -> dict[str, Any]:
+    """Draw the counter's stream as an SVG path for each row of the timeline, with x in seconds and y in phase."""
+    time, values = scores.poses.time, whole_stream(scores)
+    paths = []
+    for row in range(rows):
+        runs = unbroken_runs(np.where(time // row_seconds == row, values, np.nan))
+        paths.append("".join("M" + " ".join(f"{time[at]:.2f},{values[at]:.2f}" for at in run) for run in runs))
+    return {"paths": paths, "thresholds": scores.thresholds, "names": [spaced(name) for name in scores.streams]}
 
 
 def _track(poses: Poses) -> dict[str, Any]:

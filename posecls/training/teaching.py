@@ -23,9 +23,11 @@ from posecls.core.sample_names import video_of
 from posecls.core.samples import Samples, class_name
 from posecls.core.skeleton import LIMB_JOINTS
 from posecls.core.types import PathLike
+from posecls.counting.discovery import Run, discover
 from posecls.counting.holds import MIN_HOLD_SECONDS, find_holds
-from posecls.counting.sets import find_sets
-from posecls.counting.swings import BEFORE, TURN
+from posecls.counting.own_samples import own_samples
+from posecls.counting.pipeline import count_repetitions, count_with
+from posecls.counting.series import Series
 from posecls.estimation.reader import PoseReader, check_proportions, check_timed
 from posecls.figure.sample_sets import DEFAULT_SET, USER_FOLDER
 from posecls.io.cache import file_digest
@@ -138,10 +140,7 @@ def _learner(path: Path, reader: PoseReader, person: Person, *, hold: bool) -> P
     check_timed(path, poses)
     check_proportions(path, poses)
     if person is None and not hold and len(poses.people) > 1:
-        person = max(
-            poses.people,
-            key=lambda one: sum(len(found.rows) for found in find_sets(clean(poses.of_person(one)), None)[1]),
-        )
+        person = max(poses.people, key=lambda number: _longest_run(clean(poses.of_person(number)))[1])
     poses = choose_people(path, poses, person)
     whole = np.flatnonzero(np.isfinite(poses.points[:, LIMB_JOINTS, 0]).all(axis=1))
     if not len(whole):
@@ -151,34 +150,42 @@ def _learner(path: Path, reader: PoseReader, person: Person, *, hold: bool) -> P
 
 def _end_rows(name: str, path: Path, poses: Poses) -> tuple[dict[str, Array], int]:
     """The rows of each repetition's start and of its turn, in step, for the clip's longest set."""
-    series, sets = find_sets(poses, None)
-    found = max(sets, key=lambda one: len(one.rows), default=None)
-    if not series or not found or len(found.rows) < MIN_REPETITIONS:
+    run, count = _longest_run(poses)
+    if not run or count < MIN_REPETITIONS:
         raise InputError(f"{path}: nothing repeats. Film three or more repetitions, or use `hold=True` for a held pose")
     starts, turns = (
-        np.interp(series.time[found.cycles[:, [BEFORE, TURN]].T], poses.time, range(len(poses))).round().astype(int)
+        np.interp([run.sure.swings.start, run.sure.swings.turn], poses.time, range(len(poses))).round().astype(int)
     )
     typical = np.isin(starts, _typical(poses, starts)) & np.isin(turns, _typical(poses, turns))
     starts, turns = (rows[typical] if typical.any() else rows for rows in (starts, turns))
     height = [-np.median(poses.points[rows][:, LIMB_JOINTS, 1].mean(axis=1)) for rows in (starts, turns)]
     up, down = (starts, turns) if height[0] > height[1] else (turns, starts)
-    return {f"{name}_up": up, f"{name}_down": down}, len(found.rows)
+    return {f"{name}_up": up, f"{name}_down": down}, count
+
+
+def _longest_run(poses: Poses) -> tuple[Run | None, int]:
+    """Find the movement that is repeated most, and how often."""
+    series = Series.from_poses(poses)
+    runs = discover(series, load_library(DEFAULT_SET).movements, ANY)
+    counted = [(run, len(count_with(own_samples(run, series, None), series).reps)) for run in runs]
+    return max(counted, key=lambda pair: pair[1], default=(None, 0))
 
 
 def _recount(name: str, path: Path, poses: Poses, library: Library, seen: int) -> float:
     """The repetitions, or the seconds held, that the clip now gives. A lesson that fails on its own clip is refused."""
-    sets = find_sets(poses, library.movements)[1]
+    streams = count_repetitions(Series.from_poses(poses), library.movements, None)
     if not seen:
         scored = [ScoredPoses(poses, index) for index in library.poses]
         held = sum(hold.end - hold.start for hold in find_holds(scored, [], 0) if hold.pose == name)
-        if any(len(one.rows) > 2 for one in sets) or not held:
+        if any(len(stream.reps) > 2 for stream in streams) or not held:
             raise InputError(
                 f"{path}: no pose is kept still for {MIN_HOLD_SECONDS:.0f} s. For a movement, leave out `hold=True`"
             )
         return held
-    counted = sum(len(one.rows) for one in sets if one.name == name)
+    counted = sum(len(stream.reps) for stream in streams if stream.naming.name == name)
     if counted < max(MIN_REPETITIONS, 0.8 * seen - 1):
-        rival = next((f", and the rest fit {one.nearest} better" for one in sets if one.nearest != name), "")
+        rivals = [stream.naming.nearest for stream in streams if stream.naming.nearest != name]
+        rival = f", and the rest fit {rivals[0]} better" if rivals else ""
         raise InputError(
             f"{path}: the lesson would count only {counted} of its own {seen} repetitions{rival}, "
             "so nothing was saved. "

@@ -1,43 +1,33 @@
-"""Counting as the frames come: the counter for files, run again and again over the last few seconds."""
+"""Counting as the frames come."""
 
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from posecls.classification.cleaning import clean
 from posecls.classification.library import load_library
-from posecls.classification.movement import Movements
-from posecls.classification.movement_index import Matches, MovementIndex
 from posecls.classification.scores import ScoredPoses
 from posecls.core.cores import one_core_arithmetic
 from posecls.core.people import Person, checked_person
 from posecls.core.poses import ROWS_PER_BLOCK, Array, Poses, span
-from posecls.core.results import ANY, UNKNOWN, ExerciseSet, Hold, Rep, Workout
+from posecls.core.results import ANY, Rep, Workout
 from posecls.core.types import Span
 from posecls.counting.holds import MAX_LAPSE_SECONDS, find_holds
-from posecls.counting.sets import REST_SECONDS
-from posecls.counting.swings import TURN
 from posecls.figure.sample_sets import Sources
-from posecls.workflows.live_state import LiveState, framing_hint, phase_now
-from posecls.workflows.person_workout import measured, probes_of, sets_in
+from posecls.workflows.live_person import WatchedPerson
+from posecls.workflows.live_state import LiveState, framing_hint
+from posecls.workflows.person_workout import REST_SECONDS, probes_of
 from posecls.workflows.workout_counter import WorkoutCounter
 
 if TYPE_CHECKING:
     from posecls.media.video import Frame
 
-WINDOW_SECONDS = (12.0, 26.0)  # the least and the most that is looked back; between them, the last two repetitions
-LOOK_SECONDS = 0.08  # between two looks at the window; a faster source gains nothing from more
 HOLD_LOOK_SECONDS, HOLD_WINDOW_SECONDS = 0.5, 6.0
-# A first repetition is announced at once if a rest was seen before it and its name is this sure; else after the wait.
-AT_REST_SECONDS, SURE_AT_ONCE, WAIT_SECONDS = 0.3, 0.9, 3.0
-OVERLAP = 0.3  # of a way out, by which it may seem to begin too early
 HANDOVER_SECONDS = 1.5  # by default, someone else is counted only once the first person has been gone this long
 
 
@@ -56,52 +46,6 @@ class RepEvent:
         return head | {"time": round(self.time, 3)} | self.rep.to_dict()
 
 
-@dataclass
-class _Watched:
-    """`run` has the repetitions announced since the set began. `matches` are the library's, by a swing's times."""
-
-    window: Poses
-    last_look: float = -math.inf
-    exercise: str = ""
-    run: list[Rep] = field(default_factory=list)
-    counts: Counter[str] = field(default_factory=Counter)
-    matches: dict[tuple[float, ...], Array] = field(default_factory=dict)
-    hold: Hold | None = None
-    last_hold_look: float = -math.inf
-
-    def is_new(self, rep: Rep) -> bool:
-        """A later look may read the same movement otherwise, but the next one begins only after it has ended."""
-        last = self.run[-1] if self.run else None
-        return not last or (rep.turn > last.end and rep.start > last.end - OVERLAP * (rep.turn - rep.start))
-
-    def is_settled(self, one: ExerciseSet, now: float) -> bool:
-        """A first repetition may be only getting into position, so one that is in any doubt waits for the second."""
-        if one.count > 1 or (self.run and one.exercise == self.exercise):
-            return True
-        seen_at_rest = one.start - self.window.time[0] >= AT_REST_SECONDS
-        return (seen_at_rest and (one.confidence or 1) >= SURE_AT_ONCE) or now - one.end >= WAIT_SECONDS
-
-    def add(self, one: ExerciseSet, rep: Rep) -> None:
-        """A set that turns out to be another exercise takes its count along. One that has a name does not lose it."""
-        if self.run and one.start >= self.run[-1].turn:
-            self.run = []
-        self.counts[self.exercise] -= len(self.run)
-        self.exercise = self.exercise if self.run and one.exercise == UNKNOWN else one.exercise
-        self.run.append(rep)
-        self.counts[self.exercise] += len(self.run)
-
-    def match(self, index: MovementIndex, times: Array, movements: Movements) -> Matches:
-        """Only swings that are new meet the library, so its size hardly matters."""
-        keys = list(map(tuple, times.tolist()))
-        new = np.array([place for place, key in enumerate(keys) if key not in self.matches], int)
-        if len(new):
-            self.matches |= zip(
-                [keys[place] for place in new], np.stack(index.match(movements.take(new)), axis=1), strict=True
-            )
-        self.matches = {key: self.matches[key] for key in keys}
-        return Matches(*np.stack([self.matches[key] for key in keys], axis=1))
-
-
 class LiveCounter:
     """Counts as the frames come. Feed it the poses of each frame, or the frames themselves, in time order.
 
@@ -111,7 +55,7 @@ class LiveCounter:
     def __init__(self, samples: Sources = None, exercise: str | None = None, person: Person = None) -> None:
         self._counter = WorkoutCounter.for_exercise(load_library(samples), exercise)
         self._person = checked_person(person)
-        self._watched: dict[int, _Watched] = {}
+        self._watched: dict[int, WatchedPerson] = {}
         self._counted: int | None = None
         self._blocks: list[Poses] = []
         self._rows: list[Poses] = []
@@ -147,10 +91,9 @@ class LiveCounter:
         state = replace(state, rest_seconds=max(self._time - max(ends), 0) if ends else None)
         if not watched.run or self._time - watched.run[-1].end > REST_SECONDS:
             return state
-        phase = phase_now(watched.window, watched.run[-1])
-        return replace(state, exercise=watched.exercise, count=len(watched.run), phase=phase)
+        return replace(state, exercise=watched.exercise, count=len(watched.run), phase=watched.phase)
 
-    def _look_for_hold(self, watched: _Watched) -> None:
+    def _look_for_hold(self, watched: WatchedPerson) -> None:
         if self._time - watched.last_hold_look < HOLD_LOOK_SECONDS or self._counter.exercise == ANY:
             return
         watched.last_hold_look, window, last = self._time, watched.window, watched.hold
@@ -166,13 +109,15 @@ class LiveCounter:
 
     def watch(self, frames: Iterable[Frame]) -> Iterator[RepEvent]:
         """Find the poses in `frames` too, in as few of them as the movement allows."""
-        from posecls.estimation.sampling import live_step_for, thin
+        from posecls.estimation.sampling import thin
         from posecls.estimation.tracker import Tracker
 
         tracker = Tracker(live=True)
-        for frame in thin(frames, lambda: live_step_for(tracker.speed)):
+        for frame in thin(frames, tracker.next_step):
             for poses in tracker.follow([frame]):
                 yield from self.update(poses)
+        for person in filter(self._is_counted, self._watched):  # a repetition may end on the last frame
+            yield from self._announce(person, final=True)
 
     def workout(self, name: str = "live", *, dropouts: Sequence[Span] = (), stopped: bool = False) -> Workout:
         """Everything so far, judged as a file would be: with hindsight, which can correct an event.
@@ -189,17 +134,18 @@ class LiveCounter:
             )
 
     def _update_person(self, person: int, row: Poses) -> Iterator[RepEvent]:
-        watched = self._watched.setdefault(person, _Watched(row[:0]))
-        window = watched.window
-        watched.window = Poses.concatenate([window[window.time > self._time - WINDOW_SECONDS[1]], row])
-        if self._time - watched.last_look < LOOK_SECONDS or not self._is_counted(person):
-            return
-        watched.last_look = self._time
-        for one in filter(partial(watched.is_settled, now=self._time), self._sets(watched)):
-            for rep in filter(watched.is_new, one.reps):
-                self._counted = person
-                watched.add(one, rep)
-                yield RepEvent(watched.exercise, person, watched.counts[watched.exercise], self._time, rep)
+        if person not in self._watched:
+            self._watched[person] = WatchedPerson(self._counter.library, self._counter.exercise)
+        watched = self._watched[person]
+        watched.see(row)
+        if watched.is_due and self._is_counted(person):
+            yield from self._announce(person)
+
+    def _announce(self, person: int, *, final: bool = False) -> Iterator[RepEvent]:
+        watched = self._watched[person]
+        for rep in watched.look(final=final):
+            self._counted = person
+            yield RepEvent(watched.exercise, person, watched.counts[watched.exercise], self._time, rep)
 
     def _is_counted(self, person: int) -> bool:
         if self._person is not None:
@@ -207,22 +153,6 @@ class LiveCounter:
         if self._counted is None or self._counted == person:
             return True
         return bool(self._time - self._watched[self._counted].window.time[-1] > HANDOVER_SECONDS)
-
-    def _sets(self, watched: _Watched) -> list[ExerciseSet]:
-        """Those of the window's sets that hold a new repetition."""
-        library, window = self._counter.library, watched.window
-        since = min(
-            [
-                self._time - WINDOW_SECONDS[0],
-                *(rep.start - 0.5 for rep in watched.run[-2:-1] if rep.end > window.time[0]),
-            ]
-        )
-        poses = clean(window[window.time >= since])
-        match = partial(watched.match, library.movements) if library.movements else None
-        series, found = sets_in(poses, library, self._counter.exercise, match)
-        counted_until = watched.run[-1].end if watched.run else -math.inf
-        fresh = [one for one in found if series and series.time[one.rows[-1, TURN]] > counted_until]
-        return measured(fresh, series, poses, library)
 
 
 def count_stream(

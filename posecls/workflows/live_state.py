@@ -5,12 +5,9 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass
 from typing import Any
 
-import numpy as np
-
 from posecls.classification.cleaning import distrust_outside
 from posecls.core.poses import Poses
-from posecls.core.results import Rep
-from posecls.core.skeleton import ANKLES, HIPS, IN_VIEW, LIMB_JOINTS, NOSE
+from posecls.core.skeleton import ANKLES, IN_VIEW, NOSE
 
 FRAMING_SECONDS = 0.4  # a hint holds for all of this time, so that one bad frame gives none
 NO_ONE = "Step into view."
@@ -49,18 +46,3 @@ def framing_hint(window: Poses, now: float) -> str | None:
     seen = distrust_outside(recent).visibility.max(axis=0) >= IN_VIEW
     hidden = [part for part, joints in (("your head is", [NOSE]), ("your feet are", ANKLES)) if not seen[joints].any()]
     return f"Step back: {hidden[0]} out of view." if hidden else None
-
-
-def phase_now(window: Poses, last: Rep) -> float | None:
-    """Where the newest pose lies on the line from the `last` repetition's start pose to its turn."""
-    seen = window[window.found]
-    if not len(seen) or seen.time[0] > last.start:
-        return None
-    rows = [
-        np.abs(seen.time - time).argmin() for time in (last.start, last.turn + last.turn_seconds / 2, seen.time[-1])
-    ]
-    points = seen.points[rows][:, :, :2]
-    start, turn, now = np.nan_to_num(points[:, LIMB_JOINTS] - points[:, HIPS].mean(axis=1, keepdims=True)).reshape(
-        3, -1
-    )
-    return float(np.clip((now - start) @ (turn - start) / max((turn - start) @ (turn - start), 1e-9), 0, 1))

@@ -1,26 +1,33 @@
-"""One person's poses, through every stage: sets, holds, form and scores."""
+"""One person's poses, through every stage: repetitions, sets, holds, form and scores."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from posecls.classification.cleaning import clean
 from posecls.classification.library import Library
+from posecls.classification.movement_index import MovementIndex
 from posecls.classification.scores import ScoredPoses
 from posecls.core.poses import Poses
 from posecls.core.results import ANY, UNKNOWN, ExerciseSet, FrameScores, Hold
+from posecls.counting.advice import advise
 from posecls.counting.frame_scores import frame_scores
 from posecls.counting.holds import find_holds
+from posecls.counting.library_samples import nearest_samples
+from posecls.counting.pipeline import Stream, count_repetitions, count_with
 from posecls.counting.series import Series
-from posecls.counting.sets import FoundSet, Matcher, find_sets
 from posecls.counting.upright import turned_upright
 from posecls.form.faults import check_hold
 from posecls.form.repetitions import measure_set
+from posecls.form.tempo import time_repetitions
 
 SURELY_TURNED = 0.9  # the confidence asked of a set that is found only in turned poses
 POSE_LABELS_PER_SECOND = 4  # enough to time a hold
+REST_SECONDS = 10.0  # a longer pause ends a set
+HOLD_SLACK_SECONDS = 1.0  # a hold's ends are no more exact than this
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +35,7 @@ class PersonWorkout:
     sets: list[ExerciseSet]
     holds: list[Hold]
     scores: FrameScores
+    advice: str | None
 
     @property
     def merit(self) -> float:
@@ -36,39 +44,64 @@ class PersonWorkout:
         return sum(one.count * (0.5 if one.exercise == UNKNOWN else 1) for one in self.sets) + held / (held + 10)
 
 
-def person_workout(poses: Poses, library: Library, exercise: str | None, *, every_frame: bool = False) -> PersonWorkout:
-    """`poses` has one row a frame. `exercise` is a name from the library, "any", or None for whatever it knows."""
-    seen = clean(poses[poses.found])
-    series, found = sets_in(seen, library, exercise)
-    if exercise != ANY and (turned := turned_upright(seen, library)):
-        turned_series, turned_found = sets_in(turned, library, exercise)
-        if _sureness(turned_found) > max(_sureness(found), SURELY_TURNED):
-            seen, series, found = turned, turned_series, turned_found
-    sets = measured(found, series, seen, library)
-    probes = seen if every_frame else probes_of(seen)
-    scored = [ScoredPoses(probes, index) for index in library.poses if exercise != ANY]
+class Counting(NamedTuple):
+    """Cleaned poses, and the streams of all that was counted in them, whether the user asked for it or not."""
 
-    def holds_beside(sets: list[ExerciseSet]) -> list[Hold]:
-        holds = find_holds(scored, sets, int(seen.person[0])) if scored else []
+    poses: Poses
+    series: Series
+    streams: list[Stream]
+
+    @classmethod
+    def of(cls, poses: Poses, library: Library, exercise: str | None) -> Counting:
+        series, index = Series.from_poses(poses), _index_for(poses, library, exercise)
+        streams = count_repetitions(series, index, exercise) if index or exercise == ANY else []
+        return cls(poses, series, [stream for stream in streams if stream.reps])
+
+    @property
+    def sureness(self) -> float:
+        namings = [stream.naming for stream in self.streams if len(stream.reps) > 1]
+        return max((1 if naming.confidence is None else naming.confidence for naming in namings), default=0)
+
+    def measure_sets(self, stream: Stream, library: Library) -> list[ExerciseSet]:
+        """Split a stream's repetitions at the long rests, and measure each set."""
+        reps, name = time_repetitions(self.series, stream.reps), stream.naming.name
+        firsts = [row for row, rep in enumerate(reps) if not row or rep.start - reps[row - 1].end > REST_SECONDS]
+        described = library.exercises.get(name), library.checks.get(name, ())
         return [
-            check_hold(hold, seen, library.checks.get(hold.pose, ())) for hold in holds if exercise in (None, hold.pose)
+            measure_set(reps[first:last], stream.naming, self.series, self.poses, *described)
+            for first, last in zip(firsts, [*firsts[1:], len(reps)], strict=True)
         ]
 
-    holds = holds_beside([one for one in sets if one.count > 1])
-    # Going into a held pose and out again is no repetition.
-    kept = [
-        place
-        for place, one in enumerate(sets)
-        if one.count > 1
-        or not any(
-            hold.start - 1 <= one.reps[0].turn <= hold.end + 1 and hold.end - hold.start > (one.end - one.start) / 2
-            for hold in holds
+
+def person_workout(poses: Poses, library: Library, exercise: str | None, *, every_frame: bool = False) -> PersonWorkout:
+    """`poses` has one row a frame. `exercise` is a name from the library, "any", or None for whatever it knows."""
+    counting = _count_upright(clean(poses[poses.found]), library, exercise)
+    seen, index = counting.poses, _index_for(counting.poses, library, exercise)
+    probes = seen if every_frame else probes_of(seen)
+    scored = [ScoredPoses(probes, samples) for samples in library.poses if exercise != ANY]
+
+    def holds_outside(sets: list[ExerciseSet]) -> list[Hold]:
+        holds = find_holds(scored, sets, int(seen.person[0])) if scored else []
+        wanted = [hold for hold in holds if exercise in (None, hold.pose)]
+        return [check_hold(hold, seen, library.checks.get(hold.pose, ())) for hold in wanted]
+
+    streams = [stream for stream in counting.streams if exercise in (None, stream.naming.name)]
+    others = dict.fromkeys(stream.naming.name for stream in counting.streams if not streams)
+    nearest = None
+    if index and not streams:
+        nearest = count_with(
+            nearest_samples(counting.series, index, None if exercise == ANY else exercise), counting.series
         )
-    ]
-    holds = holds_beside([sets[place] for place in kept]) if holds else holds
-    return PersonWorkout(
-        [sets[place] for place in kept], holds, frame_scores(poses, scored, series, [found[place] for place in kept])
-    )
+        if nearest.naming.name == exercise and nearest.reps and not others:
+            streams = [nearest]
+    counted = [(stream, counting.measure_sets(stream, library)) for stream in streams]
+    holds = holds_outside([one for stream, sets in counted if len(stream.reps) > 1 for one in sets])
+    counted = [(stream, sets) for stream, sets in counted if len(stream.reps) > 1 or not _is_a_hold(sets[0], holds)]
+    sets = [one for _, own_sets in counted for one in own_sets]
+    holds = holds_outside(sets) if holds else holds
+    shown = [stream for stream, _ in counted] or ([nearest] if nearest and not holds else [])
+    advice = None if sets or holds else advise(poses, exercise, nearest, list(others))
+    return PersonWorkout(sets, holds, frame_scores(poses, scored, shown, sets), advice)
 
 
 def probes_of(poses: Poses) -> Poses:
@@ -76,23 +109,24 @@ def probes_of(poses: Poses) -> Poses:
     return poses[np.unique(np.floor(poses.time * POSE_LABELS_PER_SECOND), return_index=True)[1]]
 
 
-def sets_in(
-    poses: Poses, library: Library, exercise: str | None, match: Matcher | None = None
-) -> tuple[Series | None, list[FoundSet]]:
-    if exercise == ANY:
-        return find_sets(poses, None)
-    if library.movements is None or exercise not in (None, *library.exercises):
-        return None, []  # only holds are asked for
-    return find_sets(poses, library.movements, exercise, match=match)
+def _index_for(poses: Poses, library: Library, exercise: str | None) -> MovementIndex | None:
+    """The library's movements, unless only a hold is asked for, or the body's proportions are lost."""
+    return library.movements if exercise in (None, ANY, *library.exercises) and not poses.unit_coordinates else None
 
 
-def measured(found: list[FoundSet], series: Series | None, poses: Poses, library: Library) -> list[ExerciseSet]:
-    return [
-        measure_set(one, series, poses, library.exercises.get(one.name), library.checks.get(one.name, ()))
-        for one in found
-        if series
-    ]
+def _count_upright(poses: Poses, library: Library, exercise: str | None) -> Counting:
+    counting = Counting.of(poses, library, exercise)
+    if exercise != ANY and (turned := turned_upright(poses, library)):
+        other = Counting.of(turned, library, exercise)
+        if other.sureness > max(counting.sureness, SURELY_TURNED):
+            return other
+    return counting
 
 
-def _sureness(sets: list[FoundSet]) -> float:
-    return max((1 if one.confidence is None else one.confidence for one in sets if len(one.rows) > 1), default=0)
+def _is_a_hold(single: ExerciseSet, holds: list[Hold]) -> bool:
+    """Going into a held pose and out again is no repetition."""
+    return any(
+        hold.start - HOLD_SLACK_SECONDS <= single.reps[0].turn <= hold.end + HOLD_SLACK_SECONDS
+        and hold.end - hold.start > (single.end - single.start) / 2
+        for hold in holds
+    )

@@ -13,7 +13,7 @@ from posecls.core.people import Person, distinct_people, pick_person, prominence
 from posecls.core.poses import Poses
 from posecls.core.results import ANY, UNKNOWN, PhotoLabel, Workout
 from posecls.core.samples import class_name
-from posecls.counting.advice import NO_PERSON, advise
+from posecls.counting.advice import NO_PERSON
 from posecls.counting.doubts import left_out_warnings, lost_warnings
 from posecls.workflows.person_workout import PersonWorkout, person_workout
 
@@ -55,7 +55,7 @@ class WorkoutCounter:
             poses.seconds,
             tuple(sets),
             tuple(holds),
-            None if sets or holds else advise(main.scores.poses, self.exercise),
+            None if sets or holds else main.advice,
             poses.cut_off,
             tuple(people),
             tuple(dict.fromkeys(warnings)),

@@ -129,6 +129,4 @@ def test_a_planned_workout_from_the_camera(address, browse):
     page.wait_for_url("**/workouts/1", timeout=PATIENCE)
     assert {"said true 2. Rest 1 seconds.", "said true Go: squat.", "said true 2. Done."} <= set(said)
     (entry,) = posecls.Log().entries()
-    # The camera runs on the clock, so a busy machine drops frames, and may be unsure of the name.
-    assert {one.exercise for one in entry.workout.sets} <= {"squat", "unknown"}
-    assert entry.workout.count >= 3 and entry.digest is None
+    assert entry.workout.sets[0].exercise == "squat" and entry.workout.count >= 3 and entry.digest is None

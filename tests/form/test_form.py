@@ -49,7 +49,7 @@ def test_speed_loss():
 def test_range_from_the_side(around):
     one = only_set(reps("squat"), "squat", around)
     assert one.mean("range_degrees") == pytest.approx(
-        DOWN["left_thigh"] - DOWN["left_shin"], abs=8 if around == 90 else 15
+        DOWN["left_thigh"] - DOWN["left_shin"], abs=8 if around == 90 else 12
     )
     assert one.reps[0].start_degrees > 165
 

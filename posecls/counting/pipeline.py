@@ -1,0 +1,66 @@
+"""From one person's poses to their repetitions: samples, k-NN, EMA and counter."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from posecls.classification.movement_index import MovementIndex
+from posecls.core.poses import Array
+from posecls.core.results import Rep
+from posecls.counting.counter import RepCounter
+from posecls.counting.discovery import discover
+from posecls.counting.naming import Naming
+from posecls.counting.own_samples import own_samples
+from posecls.counting.series import Series, shape_of
+from posecls.counting.smoothing import smooth
+from posecls.counting.stream import SetSamples, read_poses
+
+THRESHOLDS = (0.6, 0.4)  # of the phase: to enter the turn, and to be back
+MEMORY_SHARE = 0.06  # of a repetition's time, for the EMA
+MIN_MEMORY_SECONDS = 0.03
+SIDE_NAMES = {1: "left", -1: "right"}
+
+
+class Stream(NamedTuple):
+    """One exercise's phase over its part of a recording, and what the counter made of it.
+
+    `smoothed` is what the counter was fed. It is NaN where the pose is far from all of the samples.
+    """
+
+    samples: SetSamples
+    time: Array
+    raw: Array
+    smoothed: Array
+    reps: list[Rep]
+
+    @property
+    def naming(self) -> Naming:
+        return self.samples.naming
+
+
+def count_repetitions(series: Series, index: MovementIndex | None, exercise: str | None) -> list[Stream]:
+    """Discover each set's samples, and count with them. Each moment belongs to the set that is nearest in time."""
+    runs = discover(series, index, exercise)
+    borders = [(run.sure.swings.end[-1] + later.sure.swings.start[0]) / 2 for run, later in pairwise(runs)]
+    edges = np.searchsorted(series.time, [-np.inf, *borders, np.inf])
+    parts = [slice(first, last) for first, last in pairwise(edges)]
+    return [
+        count_with(own_samples(run, series, index), series, rows)
+        for run, rows in zip(runs, parts, strict=False)
+        if rows.stop > rows.start
+    ]
+
+
+def count_with(samples: SetSamples, series: Series, rows: slice = slice(None)) -> Stream:
+    time = series.time[rows]
+    raw, within_reach, sides = read_poses(shape_of(series.points[rows]), samples)
+    memory = max(MEMORY_SHARE * samples.seconds, MIN_MEMORY_SECONDS)
+    smoothed = smooth(time, np.where(within_reach, raw, np.nan), memory)
+    counter = RepCounter(thresholds=THRESHOLDS)
+    events = [rep for rep in map(counter.update, time.tolist(), smoothed.tolist()) if rep]
+    reps = [replace(rep, side=SIDE_NAMES.get(sides[time.searchsorted(rep.turn)])) for rep in events]
+    return Stream(samples, time, raw, smoothed, reps)

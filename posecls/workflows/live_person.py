@@ -1,0 +1,103 @@
+"""One person's live count: the pipeline for files, run again and again over the last few seconds."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+
+from posecls.classification.cleaning import clean
+from posecls.classification.library import Library
+from posecls.core.poses import Poses
+from posecls.core.results import UNKNOWN, ExerciseSet, Hold, Rep
+from posecls.counting.pipeline import THRESHOLDS, Stream
+from posecls.counting.series import Series, shape_of
+from posecls.counting.stream import read_poses
+from posecls.workflows.person_workout import REST_SECONDS, Counting
+
+RECENT_SECONDS = 14.0  # the most that is looked back, apart from the last repetitions
+LEAST_SECONDS = 5.0  # and the least
+KEPT_REPETITIONS = 3  # these stay in the window through a rest of any length, and supply the samples
+MARGIN_SECONDS = 0.3  # kept before and after them
+LOOK_SECONDS = 0.2  # between two looks at the window, unless a repetition is just ending
+SURE_AT_ONCE = 0.7  # the confidence from which a first repetition is announced as it ends
+WAIT_SECONDS = 3.0  # a less sure one may be only getting into position, so it waits this long for a second
+OVERLAP = 0.3  # of a way out, by which a repetition may seem to begin before the last has ended
+
+
+class WatchedPerson:
+    """`run` has the repetitions announced since the set began, and `phase` is that of the newest pose."""
+
+    def __init__(self, library: Library, asked_for: str | None) -> None:
+        self._library, self._asked_for = library, asked_for
+        self._stream: Stream | None = None
+        self._last_look = -math.inf
+        self._returning = False
+        self.window = Poses.concatenate([])
+        self.exercise = ""
+        self.run: list[Rep] = []
+        self.counts: Counter[str] = Counter()
+        self.phase: float | None = None
+        self.hold: Hold | None = None
+        self.last_hold_look = -math.inf
+
+    def see(self, row: Poses) -> None:
+        time = self.window.time
+        kept = time > row.time[0] - RECENT_SECONDS
+        if last_few := self.run[-KEPT_REPETITIONS:]:
+            # Beginning at a start pose, the window cannot be read from the turn.
+            earliest = last_few[0].start - MARGIN_SECONDS if len(last_few) < len(self.run) else -math.inf
+            for rep in last_few:
+                kept |= (rep.start - MARGIN_SECONDS <= time) & (time <= rep.end + MARGIN_SECONDS)
+            kept &= time >= min(earliest, row.time[0] - LEAST_SECONDS)
+        self.window = Poses.concatenate([self.window[kept], row])
+        if self._stream:
+            newest = shape_of(Series.from_poses(row).points)
+            self.phase = float(read_poses(newest, self._stream.samples).phase[0])
+
+    @property
+    def is_due(self) -> bool:
+        """Whether it is time for a look, or the body has come back from a turn since the last."""
+        _, back = THRESHOLDS
+        was_out = self._returning or (self._stream and self._stream.smoothed[-1] > back)
+        returned = was_out and self.phase is not None and self.phase <= back
+        return bool(returned or self.window.time[-1] - self._last_look >= LOOK_SECONDS - 1e-6)
+
+    def look(self, *, final: bool = False) -> Iterator[Rep]:
+        """Count the window, and yield the repetitions that have not been announced. No frame follows a `final` look."""
+        self._last_look, self._returning = self.window.time[-1], False
+        counting = Counting.of(clean(self.window), self._library, self._asked_for)
+        for stream in counting.streams:
+            if self._asked_for not in (None, stream.naming.name):
+                continue
+            self._stream = stream
+            if self.run and stream.reps[-1].turn <= self.run[-1].end:
+                continue
+            for exercise_set in counting.measure_sets(stream, self._library):
+                if len(stream.reps) > 1 or self._is_settled(exercise_set):
+                    for rep in filter(self._is_new, exercise_set.reps):
+                        # The counter fires before the body is quite back, which is too soon to measure the way.
+                        self._returning = rep.end >= self._last_look and not final
+                        if not self._returning:
+                            self._add(exercise_set, rep)
+                            yield rep
+
+    def _is_new(self, rep: Rep) -> bool:
+        """A later look may read the same movement otherwise, but the next one begins only after it has ended."""
+        last = self.run[-1] if self.run else None
+        return not last or (rep.turn > last.end and rep.start > last.end - OVERLAP * (rep.turn - rep.start))
+
+    def _is_settled(self, single: ExerciseSet) -> bool:
+        sure = single.confidence is None or single.confidence >= SURE_AT_ONCE
+        return sure or single.exercise == self.exercise or self._last_look - single.end >= WAIT_SECONDS
+
+    def _add(self, exercise_set: ExerciseSet, rep: Rep) -> None:
+        """A set that turns out to be another exercise takes its count along. One that has a name does not lose it."""
+        if self.run and exercise_set.start >= self.run[-1].turn:
+            goes_on = exercise_set.exercise == self.exercise and rep.start - self.run[-1].end <= REST_SECONDS
+            self.run = self.run if goes_on else []
+        self.counts[self.exercise] -= len(self.run)
+        if not self.run or exercise_set.exercise != UNKNOWN:
+            self.exercise = exercise_set.exercise
+        self.run.append(rep)
+        self.counts[self.exercise] += len(self.run)

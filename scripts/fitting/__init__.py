@@ -1,0 +1,1 @@
+"""Fitting the two networks to labelled recordings and generated ones."""
