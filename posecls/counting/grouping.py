@@ -11,7 +11,8 @@ from posecls.classification.movement_index import MovementIndex
 from posecls.core.poses import Array
 from posecls.counting.evidence import Candidates
 
-MIN_AFFINITY = 0.5  # of the embeddings' cosine and the poses' likeness together; half as much for the likeness alone
+MIN_AFFINITY = 0.5  # of the embeddings' cosine and the poses' likeness together
+MIN_LIKENESS = 0.1  # where there is no library, and so no embedding
 NAMELESS_FIT = 0.55  # the similarity at which an exercise fits a swing as well as no name does
 MAX_NAME_COST = 0.4  # in similarity; one odd swing must not split a set
 SAME_POSES = 0.8  # in likeness
@@ -28,7 +29,7 @@ def group_swings(sure: Candidates, index: MovementIndex | None) -> list[Array]:
     if index:
         fits = np.column_stack([fits, index.match(sure.vectors).similarity])
     name_costs = np.minimum(fits.max(axis=1, keepdims=True) - fits, MAX_NAME_COST)
-    needed = MIN_AFFINITY if index else MIN_AFFINITY / 2
+    needed = MIN_AFFINITY if index else MIN_LIKENESS
 
     def affinity(first: Array, second: Array) -> float:
         near_the_join = np.ix_(first[-COMPARED:], second[:COMPARED])

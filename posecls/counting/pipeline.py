@@ -11,8 +11,9 @@ import numpy as np
 from posecls.classification.movement_index import MovementIndex
 from posecls.core.poses import Array
 from posecls.core.results import Rep
+from posecls.counting.clocks import Clock, clocks_of
 from posecls.counting.counter import RepCounter
-from posecls.counting.discovery import discover
+from posecls.counting.discovery import Run, discover
 from posecls.counting.naming import Naming
 from posecls.counting.own_samples import own_samples
 from posecls.counting.series import Series, shape_of
@@ -44,15 +45,19 @@ class Stream(NamedTuple):
 
 def count_repetitions(series: Series, index: MovementIndex | None, exercise: str | None) -> list[Stream]:
     """Discover each set's samples, and count with them. Each moment belongs to the set that is nearest in time."""
-    runs = discover(series, index, exercise)
+    clock, runs = max(((clock, discover(clock.series, index, exercise)) for clock in clocks_of(series)), key=_worth)
     borders = [(run.sure.swings.end[-1] + later.sure.swings.start[0]) / 2 for run, later in pairwise(runs)]
-    edges = np.searchsorted(series.time, [-np.inf, *borders, np.inf])
+    edges = np.searchsorted(series.time, [-np.inf, *clock.real_time(borders), np.inf])
     parts = [slice(first, last) for first, last in pairwise(edges)]
     return [
-        count_with(own_samples(run, series, index), series, rows)
+        count_with(own_samples(run, clock.series, index), series, rows)
         for run, rows in zip(runs, parts, strict=False)
         if rows.stop > rows.start
     ]
+
+
+def _worth(found: tuple[Clock, list[Run]]) -> float:
+    return sum(float(run.verdicts.worth.sum()) for run in found[1])
 
 
 def count_with(samples: SetSamples, series: Series, rows: slice = slice(None)) -> Stream:
