@@ -12,7 +12,8 @@ from posecls.core.results import ANY, UNKNOWN
 from posecls.counting.evidence import Candidates
 
 MIN_CONFIDENCE = 0.6  # a wrong name is worse than none, so a near tie gives none
-OWN_HEAD_START = 0.15  # in similarity; two photos describe a movement less well than a pose file does
+OWN_HEAD_START = 0.15  # in similarity; a user's few samples cover fewer styles than the built-in ones
+LESSON_HEAD_START = 0.05  # against a built-in exercise, a lesson gets only this, so that it wins where it fits better
 DOUBT_VOTES = 15.0  # for "none of them", where the odds are even that this is an exercise at all
 MAX_BEHIND = 0.4  # in similarity; the exercise that the user named stands unless another fits better by more
 
@@ -31,11 +32,17 @@ def name_movement(run: Candidates, worth: float, index: MovementIndex | None, ex
     if index is None or exercise == ANY:
         return Naming(ANY)
     vectors = np.concatenate([run.vectors, index.embed(run.movements.mirrored())])
-    similarity = index.match(vectors).similarity.mean(axis=0) + OWN_HEAD_START * (index.origins == Origin.OWN)
-    best = int(np.where(index.is_exercise, similarity, -np.inf).argmax())
+    similarity = index.match(vectors).similarity.mean(axis=0)
+    is_taught, is_users = index.origins == Origin.TAUGHT, index.origins >= Origin.TAUGHT
+    best = int(
+        np.where(
+            index.is_exercise, similarity + np.where(is_taught, LESSON_HEAD_START, OWN_HEAD_START * is_users), -np.inf
+        ).argmax()
+    )
     # A user's exercise may be a built-in one by another name, so the two kinds do not split the vote.
-    is_users = index.origins >= Origin.TAUGHT
-    votes = np.exp(SHARPNESS * (similarity - REACH)) * ((is_users == is_users[best]) | ~index.is_exercise)
+    rivals = (is_users == is_users[best]) | ~index.is_exercise
+    similarity = similarity + OWN_HEAD_START * is_users
+    votes = np.exp(SHARPNESS * (similarity - REACH)) * rivals
     votes /= votes.sum() + 1 + DOUBT_VOTES * np.exp(-worth)
     nearest, confidence = index.names[best], float(votes[best])
     if exercise:
