@@ -195,18 +195,19 @@ def _replay_paces(clip: Clip) -> dict[str, posecls.Workout]:
     return {name: _count(poses) for name, poses in replayed.items()}
 
 
-def paces(data: Path) -> Rows:
+def paces(data: Path, *, every: int = 1) -> Rows:
     """Replay every video that has three or more timed repetitions, with a little sway and noise in the rests."""
     clips = [
         clip
         for clip in listed_videos(data)
         if clip.counts[0] > 2 and timed_sets(clip) and all(timed.complete for timed in timed_sets(clip))
     ]
+    clips, prefix = clips[::every], "pace" if every == 1 else "pace, some clips"
     replayed = for_each(_replay_paces, clips)
     as_filmed = score(clips, [by_pace["as filmed"] for by_pace in replayed])["exact"]
     for pace in replayed[0]:
         figures = score(clips, [by_pace[pace] for by_pace in replayed])
-        yield f"pace: {pace}", figures | {"lost": as_filmed - figures["exact"]}
+        yield f"{prefix}: {pace}", figures | {"lost": as_filmed - figures["exact"]}
 
 
 def _recount(clip: Clip) -> list[int]:
@@ -292,6 +293,7 @@ PARTS = {
     "any": any_movement,
     "2d": two_dimensions,
     "paces": paces,
+    "some-paces": partial(paces, every=4),
     "chance": chance,
     "teach": taught,
     "live": live,

@@ -18,7 +18,7 @@ from posecls.counting.series import Series
 
 # A swing's worth is in log-odds, and a run's is the sum over its swings.
 BENEFIT_OF_DOUBT = 1.0  # added to each swing where a name will have to confirm it
-MIN_UNKNOWN_WORTH = 4.5  # with no name to speak for it, a movement must be plain
+MIN_UNKNOWN_WORTH = 3.5  # with no name to speak for it, a movement must be plain without that
 SIDESHOW_SHARE, SIDESHOW_WORTH = 0.3, 4.0  # a run below both, beside the best run, is getting into position,
 CLEAR_LIFT = 0.95  # unless its name has this confidence
 ASKED_FOR_WORTH = 2.5  # added to the swings that fit the exercise which the user named, if it is not found otherwise
@@ -91,7 +91,7 @@ def _is_a_set(naming: Naming, verdicts: Verdicts, best_worth: float) -> bool:
         return False
     if naming.name == ANY:
         return len(verdicts.worth) > 1 or bool(verdicts.both_sides[0] > 0)
-    return naming.name != UNKNOWN or worth >= MIN_UNKNOWN_WORTH
+    return naming.name != UNKNOWN or worth - BENEFIT_OF_DOUBT * len(verdicts.worth) >= MIN_UNKNOWN_WORTH
 
 
 def _join_by_name(sets: NamedRows) -> NamedRows:

@@ -10,7 +10,7 @@ from posecls.classification.neighbours import unit
 from posecls.classification.sample_index import MIN_REACH
 from posecls.classification.scores import ScoredPoses
 from posecls.core.poses import Array
-from posecls.core.results import ExerciseSet, Hold
+from posecls.core.results import UNKNOWN, ExerciseSet, Hold
 from posecls.core.skeleton import ANKLES, KNEES
 from posecls.counting.smoothing import VOTE_SECONDS, smooth
 
@@ -24,16 +24,14 @@ PLAIN_DISTANCE = 0.3  # a pose this near a class is plainly of it
 UNCLEAR_MARGIN = 0.15
 MAX_UNCLEAR_SECONDS = 20.0  # head-on, a plank and kneeling look alike
 STILL_SECONDS, STILL_DISTANCE = 0.5, 0.2  # in this time a held pose changes by about 0.05, and a walk by 0.35
+# A known exercise may never leave a held pose, as with shoulder taps. It is stirring only if it has so few
+# repetitions, and the hold lasts so many times as long.
+MAX_STIRS, OUTLASTING = 2, 1.5
 READY_SECONDS = 8.0  # a shorter stay in position that touches a set is getting ready for it
 
 
 def find_holds(sets_scored: Sequence[ScoredPoses], sets: Sequence[ExerciseSet], person: int) -> list[Hold]:
-    time = sets_scored[0].poses.time
-    held = np.full(len(time), "", object)
-    deciding = deciding_set(sets_scored)
-    for number, scored in enumerate(sets_scored):
-        if scored.index.holds:
-            held = np.where(deciding == number, _held_labels(scored), held)
+    time, deciding, held = sets_scored[0].poses.time, deciding_set(sets_scored), _held_rows(sets_scored)
     for scored in sets_scored:
         for label in set(scored.index.holds) & set(held):
             held[_unclear_between(scored, label, held == label)] = label
@@ -53,6 +51,27 @@ def find_holds(sets_scored: Sequence[ScoredPoses], sets: Sequence[ExerciseSet], 
             ):
                 holds.append(hold)
     return sorted(holds, key=lambda hold: hold.start)
+
+
+def is_part_of_a_hold(sets: Sequence[ExerciseSet], holds: Sequence[Hold], sets_scored: Sequence[ScoredPoses]) -> bool:
+    """Going into a held pose and out again is no repetition. Nor is stirring without leaving it."""
+    reps = [rep for exercise_set in sets for rep in exercise_set.reps]
+    start, end = reps[0].start, reps[-1].end
+    covering = [hold for hold in holds if min(end, hold.end) - max(start, hold.start) > (end - start) / 2]
+    if not covering or len(reps) == 1:
+        return bool(covering)
+    turns = np.searchsorted(sets_scored[0].poses.time[:-1], [rep.turn for rep in reps])
+    never_leaves = np.isin(_held_rows(sets_scored)[turns], [hold.pose for hold in covering]).mean() >= MIN_HELD_SHARE
+    outlasted = covering[-1].end - covering[0].start > OUTLASTING * (end - start)
+    return bool(never_leaves and (sets[0].exercise == UNKNOWN or (len(reps) <= MAX_STIRS and outlasted)))
+
+
+def _held_rows(sets_scored: Sequence[ScoredPoses]) -> Array:
+    held, deciding = np.full(len(sets_scored[0].poses), "", object), deciding_set(sets_scored)
+    for number, scored in enumerate(sets_scored):
+        if scored.index.holds:
+            held = np.where(deciding == number, _held_labels(scored), held)
+    return held
 
 
 def _held_labels(scored: ScoredPoses) -> Array:

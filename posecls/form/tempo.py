@@ -9,13 +9,16 @@ from posecls.core.poses import Array
 from posecls.core.results import Rep
 from posecls.counting.series import Series, interpolate, shape_of, shape_trust
 
-EDGE = 0.06  # the share of a way, at each end, that is too slow to time
-SLOW_END = 0.13  # what a movement spends on each edge, as a share of its time between them
+EDGE = 0.08  # the share of a way, at each end, that is too slow to time
+UNDER_WAY = 0.3  # of a way, from either end
+SLOW_END = 0.7  # what a movement spends on an edge, as a share of its time from there until it is under way
 NEAR_TURN = 0.75  # of the way from the counter's thresholds
 SEARCH_SHARE = 3.0  # of the time from a threshold to near the turn: the start pose is looked for this long beyond it
 SHORTEST_SEARCH = 0.15  # seconds
 OVERLAP = 0.1  # of a repetition's time, by which that search may reach into the next one
 START_PERCENTILE, TURN_PERCENTILE = 10, 75  # of the progress on a way, and near the turn
+MAX_LONGER = 0.03  # the share by which one way may be longer than the other; more is leaving the position
+HIPS_WEIGHT = 0.5  # of the coordinates about the hips, against those in the picture
 MIN_JITTER = 0.002  # body sizes
 
 
@@ -55,13 +58,15 @@ def _moments(series: Series, rep: Rep, last_turn: float, next_turn: float) -> li
     def time_way(way: Array) -> tuple[float, float]:
         start = places[way[progress[way] <= np.percentile(progress[way], START_PERCENTILE)]].mean(axis=0)
         along = (places - start) @ (turn - start)
-        return _way(time[way], along[way], np.percentile(along[at_turn], TURN_PERCENTILE))
+        floor = max(along[out].min(), along[back].min()) - MAX_LONGER * along[at_turn].max()
+        return _way(time[way], along[way].clip(floor), np.percentile(along[at_turn], TURN_PERCENTILE))
 
     middle = (at_turn[0] + at_turn[-1]) // 2
     earliest = rep.start - SEARCH_SHARE * max(time[at_turn[0]] - rep.start, SHORTEST_SEARCH)
     latest = rep.end + SEARCH_SHARE * max(rep.end - time[at_turn[-1]], SHORTEST_SEARCH)
-    leaves, arrives = time_way(np.arange(time.searchsorted(earliest), middle + 1))
-    returns, departs = time_way(np.arange(middle, time.searchsorted(latest, "right"))[::-1])
+    out = np.arange(time.searchsorted(earliest), middle + 1)
+    back = np.arange(middle, time.searchsorted(latest, "right"))[::-1]
+    (leaves, arrives), (returns, departs) = time_way(out), time_way(back)
     return [leaves, arrives, departs, returns]
 
 
@@ -71,9 +76,14 @@ def _places(series: Series, rows: slice, rep: Rep) -> Array:
     They are taken both in the picture, since the hips may be hidden, and about the hips, since the camera may move.
     """
     points, weights = series.points[rows], np.sqrt(shape_trust(series.trust_at(np.array(rep.turn))))
-    places = np.column_stack([points[:, :, :2] * weights[:-1], shape_of(points) * weights]).reshape(len(points), -1)
-    jitter = np.abs(np.diff(places, 2, axis=0)).sum(axis=0) / max(len(places) - 2, 1)
-    return places / (jitter + MIN_JITTER * series.size)
+
+    def in_jitters(joints: Array) -> Array:
+        flat = joints.reshape(len(joints), -1)
+        jitter = np.abs(np.diff(flat, 2, axis=0)).sum(axis=0) / max(len(flat) - 2, 1)
+        return flat / (jitter + MIN_JITTER * series.size)
+
+    in_picture, about_hips = in_jitters(points[:, :, :2] * weights[:-1]), in_jitters(shape_of(points) * weights)
+    return np.column_stack([in_picture, HIPS_WEIGHT * about_hips])
 
 
 def _way(time: Array, progress: Array, top: float) -> tuple[float, float]:
@@ -85,5 +95,6 @@ def _way(time: Array, progress: Array, top: float) -> tuple[float, float]:
         return float(time[0]), float(time[0])
     risen = np.maximum.accumulate(share)
     staying = np.minimum.accumulate(share[::-1])[::-1]
-    first, last = np.interp(EDGE, staying, time), np.interp(1 - EDGE, risen, time)
-    return float(first - SLOW_END * (last - first)), float(last + SLOW_END * (last - first))
+    first, under_way = np.interp([EDGE, UNDER_WAY], staying, time)
+    last, nearly = np.interp([1 - EDGE, 1 - UNDER_WAY], risen, time)
+    return float(first - SLOW_END * (under_way - first)), float(last + SLOW_END * (last - nearly))

@@ -10,6 +10,7 @@ from posecls.classification.cleaning import clean
 from posecls.classification.library import Library
 from posecls.core.poses import Poses
 from posecls.core.results import UNKNOWN, ExerciseSet, Hold, Rep
+from posecls.counting.discovery import CLEAR_LIFT
 from posecls.counting.pipeline import THRESHOLDS, Stream
 from posecls.counting.series import Series, shape_of
 from posecls.counting.stream import read_poses
@@ -88,7 +89,9 @@ class WatchedPerson:
         return not last or (rep.turn > last.end and rep.start > last.end - OVERLAP * (rep.turn - rep.start))
 
     def _is_settled(self, single: ExerciseSet) -> bool:
-        sure = single.confidence is None or single.confidence >= SURE_AT_ONCE
+        """Another exercise that comes straight after a repetition is more often a slip of the pose model."""
+        in_a_set = self.run and single.start - self.run[-1].end <= WAIT_SECONDS
+        sure = single.confidence is None or single.confidence >= (CLEAR_LIFT if in_a_set else SURE_AT_ONCE)
         return sure or single.exercise == self.exercise or self._last_look - single.end >= WAIT_SECONDS
 
     def _add(self, exercise_set: ExerciseSet, rep: Rep) -> None:

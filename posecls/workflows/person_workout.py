@@ -15,7 +15,7 @@ from posecls.core.poses import Poses
 from posecls.core.results import ANY, UNKNOWN, ExerciseSet, FrameScores, Hold
 from posecls.counting.advice import advise
 from posecls.counting.frame_scores import frame_scores
-from posecls.counting.holds import find_holds
+from posecls.counting.holds import find_holds, is_part_of_a_hold
 from posecls.counting.library_samples import nearest_samples
 from posecls.counting.pipeline import Stream, count_repetitions, count_with
 from posecls.counting.series import Series
@@ -27,7 +27,6 @@ from posecls.form.tempo import time_repetitions
 SURELY_TURNED = 0.9  # the confidence asked of a set that is found only in turned poses
 POSE_LABELS_PER_SECOND = 4  # enough to time a hold
 REST_SECONDS = 10.0  # a longer pause ends a set
-HOLD_SLACK_SECONDS = 1.0  # a hold's ends are no more exact than this
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,10 +94,10 @@ def person_workout(poses: Poses, library: Library, exercise: str | None, *, ever
         if nearest.naming.name == exercise and nearest.reps and not others:
             streams = [nearest]
     counted = [(stream, counting.measure_sets(stream, library)) for stream in streams]
-    holds = holds_outside([one for stream, sets in counted if len(stream.reps) > 1 for one in sets])
-    counted = [(stream, sets) for stream, sets in counted if len(stream.reps) > 1 or not _is_a_hold(sets[0], holds)]
+    holds = holds_outside([])
+    counted = [(stream, sets) for stream, sets in counted if not is_part_of_a_hold(sets, holds, scored)]
     sets = [one for _, own_sets in counted for one in own_sets]
-    holds = holds_outside(sets) if holds else holds
+    holds = holds_outside(sets) if holds and sets else holds
     shown = [stream for stream, _ in counted] or ([nearest] if nearest and not holds else [])
     advice = None if sets or holds else advise(poses, exercise, nearest, list(others))
     return PersonWorkout(sets, holds, frame_scores(poses, scored, shown, sets), advice)
@@ -121,12 +120,3 @@ def _count_upright(poses: Poses, library: Library, exercise: str | None) -> Coun
         if other.sureness > max(counting.sureness, SURELY_TURNED):
             return other
     return counting
-
-
-def _is_a_hold(single: ExerciseSet, holds: list[Hold]) -> bool:
-    """Going into a held pose and out again is no repetition."""
-    return any(
-        hold.start - HOLD_SLACK_SECONDS <= single.reps[0].turn <= hold.end + HOLD_SLACK_SECONDS
-        and hold.end - hold.start > (single.end - single.start) / 2
-        for hold in holds
-    )
