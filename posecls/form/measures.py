@@ -9,6 +9,7 @@ from posecls.core.poses import Array
 from posecls.core.skeleton import ANGLES, NOSE
 from posecls.form.limbs import Limbs
 
+FLAT_PERCENTILE = 30  # of a foot's pitch; below it, the toes may be up as a step lands
 FACING = 0.42  # the shoulders' width in torso lengths, from which the body faces the camera; square on it is about 0.62
 SIDE_ON = 0.5  # and up to which it is turned enough to show a lean
 CLOSED_KNEE_DEGREES = 50  # as in the deepest squats
@@ -55,10 +56,10 @@ def _hip_sag(limbs: Limbs) -> Array:
 
 
 def _heel_lift(limbs: Limbs) -> Array:
-    """Degrees by which the flatter foot is tipped more than at its flattest. In a lunge, that is the front one."""
+    """Degrees by which the flatter foot is tipped more than when it is flat. In a lunge, that is the front one."""
     foot = limbs.at("foot_index") - limbs.at("heel")
     pitch = np.degrees(np.arcsin(np.clip(foot[:, :, 1] / (0.42 * limbs.torso), -1, 1)))
-    lift = limbs.where_seen(pitch - np.percentile(pitch, 15, axis=0), "heel", "foot_index")
+    lift = limbs.where_seen(pitch - np.percentile(pitch, FLAT_PERCENTILE, axis=0), "heel", "foot_index")
     return np.fmin.reduce(lift, axis=1) if _width(limbs) <= SIDE_ON else np.full(len(lift), np.nan)
 
 

@@ -58,7 +58,10 @@ def _moments(series: Series, rep: Rep, last_turn: float, next_turn: float) -> li
     def time_way(way: Array) -> tuple[float, float]:
         start = places[way[progress[way] <= np.percentile(progress[way], START_PERCENTILE)]].mean(axis=0)
         along = (places - start) @ (turn - start)
-        floor = max(along[out].min(), along[back].min()) - MAX_LONGER * along[at_turn].max()
+        whole = [
+            other for other in (out, back) if series.time[0] < time[other[along[other].argmin()]] < series.time[-1]
+        ]
+        floor = max((along[other].min() for other in whole), default=-np.inf) - MAX_LONGER * along[at_turn].max()
         return _way(time[way], along[way].clip(floor), np.percentile(along[at_turn], TURN_PERCENTILE))
 
     middle = (at_turn[0] + at_turn[-1]) // 2

@@ -14,9 +14,7 @@ from model_building.graph import Graph, Kind, Operator
 
 CAP = 6.0  # of ReLU6
 HEADROOM = 1.2  # over the widest value seen: clipping costs far more than coarser steps do
-TRUST = (
-    0.75  # the power of a channel's narrowness by which it is unit_coordinates, as photos may use it more than leaves
-)
+TRUST = 0.75  # the power of a channel's narrowness by which it is stretched, as photos may use it more than leaves
 MAX_BIAS = 2**29  # steps; leaves room for the products in a 32-bit sum
 CONVOLUTIONS = {Kind.CONV_2D: 0, Kind.DEPTHWISE_CONV_2D: 3}  # the weights' axis of output channels
 
@@ -70,7 +68,7 @@ def quantise(graph: Graph, darkest: float, trunk_end: int) -> None:
             # Whole floats, since LiteRT is slower on the halves that the file had.
             operator.inputs = [source, *(graph.add_constant(values.astype(np.float32)) for values in (weights, bias))]
         elif source in stored and (stored[source].share != 1).any():
-            raise ValueError(f"tensor {source} is unit_coordinates, and only a convolution can make up for that")
+            raise ValueError(f"tensor {source} is stretched, and only a convolution can make up for that")
     graph.operators = operators
 
 
