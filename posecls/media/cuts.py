@@ -1,6 +1,6 @@
 """Finding the cuts in a video, with FFmpeg's scene detector."""
 
-import av
+import av.filter
 import cv2
 
 from posecls.media.picture import Picture

@@ -94,7 +94,7 @@ def copy_if_playable(source: Path, target: Path) -> bool:
         with _as_os_error(), av.open(f"file:{target}", "w", "mp4", options={"movflags": "faststart"}) as output:
             copies = {track.index: output.add_stream_from_template(track) for track in tracks}
             try:
-                for packet in video.container.demux(tracks):
+                for packet in video.container.demux(*tracks):
                     if packet.pts is not None and packet.dts is not None:
                         shift = round(video.first_time / (packet.time_base or 1))
                         packet.pts, packet.dts = packet.pts - shift, packet.dts - shift
