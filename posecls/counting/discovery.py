@@ -21,6 +21,7 @@ BENEFIT_OF_DOUBT = 1.0  # added to each swing where a name will have to confirm 
 MIN_UNKNOWN_WORTH = 3.5  # with no name to speak for it, a movement must be plain without that
 SIDESHOW_SHARE, SIDESHOW_WORTH = 0.3, 4.0  # a run below both, beside the best run, is getting into position,
 CLEAR_LIFT = 0.95  # unless its name has this confidence
+MIN_RESEMBLANCE = 0.05  # in confidence; in a small library, even a quite different movement has the same nearest name
 ASKED_FOR_WORTH = 2.5  # added to the swings that fit the exercise which the user named, if it is not found otherwise
 MISFIT_COST = 6.0  # taken from that, for each unit of similarity by which another class fits better
 
@@ -109,4 +110,5 @@ def _join_by_name(sets: NamedRows) -> NamedRows:
 
 
 def _is_the_same(first: Naming, second: Naming) -> bool:
-    return first.nearest is not None and first.nearest == second.nearest
+    resemble = all(naming.confidence is None or naming.confidence >= MIN_RESEMBLANCE for naming in (first, second))
+    return first.nearest is not None and first.nearest == second.nearest and resemble

@@ -1,12 +1,13 @@
 """A count hangs on neither the pace nor one frame, and it is the counter's, on the stream that is shown."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import posecls
-from posecls.figure.motion import Motion, between
+from posecls.figure.motion import STANDING, Motion, between
 from tests.helpers import counted, film, poses_of, reps
 
 UP, DOWN = poses_of("squat").ends()
@@ -78,3 +79,12 @@ def test_with_no_count_the_stream_still_shows_and_the_advice_says_what_was_missi
 def test_any_keeps_every_set_that_repeats():
     poses = film(reps("squat", 4).wait(2).repeat(poses_of("pushup"), 3).wait(1))
     assert counted(poses, exercise="any") == [("any", 4), ("any", 3)]
+
+
+def test_another_movement_does_not_join_the_only_exercise_that_is_known():
+    Path("bow.toml").write_text('start = "up"\n[up]\n[down]\ntrunk = [40, 90]\n')
+    motion = Motion().wait(1)
+    for _ in range(4):
+        motion.move(STANDING | {"trunk": 65}, 1).move(STANDING, 1)
+    first, *others = counted(film(motion.repeat(poses_of("pushup"), 8).wait(1)), samples="bow.toml")
+    assert first == ("bow", 4) and others in ([], [("unknown", 8)])
