@@ -29,7 +29,9 @@ with Video.open(Path("demo.mp4")) as video:
             Image.fromarray(frame.picture.resized(frame.picture.size)).save(f"data/{label}/{frame.number}.png")
 posecls.bootstrap("data")
 own = posecls.classify("demo.mp4", samples="pose_samples")
-assert [(one.exercise, one.count) for one in own.sets] == [("bend", DRAWN["squat"])], own
+bends, *others = [(exercise_set.exercise, exercise_set.count) for exercise_set in own.sets]
+assert bends == ("bend", DRAWN["squat"]), own
+assert others in ([], [("unknown", DRAWN["pushup"])]), own  # these samples have no push-ups
 
 assert "libGL" not in Path("/proc/self/maps").read_text()
 print("counted, bootstrapped and counted again")
