@@ -15,8 +15,10 @@ if TYPE_CHECKING:  # "x as x" tells type checkers that the name is public
         Fault as Fault,
         FrameScores as FrameScores,
         Hold as Hold,
+        NearSample as NearSample,
         PhotoLabel as PhotoLabel,
         Rep as Rep,
+        Stretch as Stretch,
         Workout as Workout,
     )
     from posecls.core.samples import Samples as Samples
@@ -31,6 +33,7 @@ if TYPE_CHECKING:  # "x as x" tells type checkers that the name is public
     from posecls.training.bootstrapping import Bootstrap as Bootstrap, bootstrap as bootstrap
     from posecls.training.evaluation import Evaluation as Evaluation, evaluate as evaluate
     from posecls.training.exporting import export_samples as export_samples
+    from posecls.training.suggesting import Suggestion as Suggestion, suggest as suggest
     from posecls.training.teaching import Lesson as Lesson, teach as teach
     from posecls.workflows.classify import classify as classify, count as count, label as label, landmarks as landmarks
     from posecls.workflows.gestures import (
@@ -40,8 +43,9 @@ if TYPE_CHECKING:  # "x as x" tells type checkers that the name is public
         learn_gestures as learn_gestures,
     )
     from posecls.workflows.live import LiveCounter as LiveCounter, RepEvent as RepEvent, count_stream as count_stream
-    from posecls.workflows.live_state import LiveState as LiveState
+    from posecls.workflows.live_state import LiveChange as LiveChange, LiveState as LiveState
     from posecls.workflows.measure import measure as measure
+    from posecls.workflows.request import CountOptions as CountOptions
 
 # Loaded on first use, since scikit-learn alone takes longer to import than a short clip does to count.
 _MODULES = {
@@ -49,7 +53,17 @@ _MODULES = {
     "core.errors": ("InputError", "InputWarning"),
     "core.measures": ("Measures",),
     "core.poses": ("Poses",),
-    "core.results": ("ExerciseSet", "Fault", "FrameScores", "Hold", "PhotoLabel", "Rep", "Workout"),
+    "core.results": (
+        "ExerciseSet",
+        "Fault",
+        "FrameScores",
+        "Hold",
+        "NearSample",
+        "PhotoLabel",
+        "Rep",
+        "Stretch",
+        "Workout",
+    ),
     "core.samples": ("Samples",),
     "counting.counter": ("RepCounter",),
     "counting.phase": ("phase",),
@@ -62,12 +76,14 @@ _MODULES = {
     "training.bootstrapping": ("Bootstrap", "bootstrap"),
     "training.evaluation": ("Evaluation", "evaluate"),
     "training.exporting": ("export_samples",),
+    "training.suggesting": ("Suggestion", "suggest"),
     "training.teaching": ("Lesson", "teach"),
     "workflows.classify": ("classify", "count", "label", "landmarks"),
     "workflows.gestures": ("GestureLabel", "LearntGestures", "label_gesture", "learn_gestures"),
     "workflows.live": ("LiveCounter", "RepEvent", "count_stream"),
-    "workflows.live_state": ("LiveState",),
+    "workflows.live_state": ("LiveChange", "LiveState"),
     "workflows.measure": ("measure",),
+    "workflows.request": ("CountOptions",),
 }
 __all__ = sorted(name for names in _MODULES.values() for name in names)
 

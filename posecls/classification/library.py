@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -13,29 +13,52 @@ from posecls.classification.prebuilt import built_in_prototypes
 from posecls.classification.prototypes import Origin, Prototypes, prototypes_of
 from posecls.classification.sample_index import SampleIndex
 from posecls.core.checks import Check
-from posecls.core.errors import UnknownExerciseError
+from posecls.core.errors import InputError, UnknownExerciseError
+from posecls.core.orders import Order
 from posecls.core.sample_names import is_taught
 from posecls.core.samples import Exercise, Samples, class_name
 from posecls.core.types import PathLike
 from posecls.figure.key_poses import KeyPoses
 from posecls.figure.repetitions import generate_repetitions
 from posecls.figure.sample_sets import DEFAULT_SET, Sources, as_samples_of, is_built_in, read_parts, resolve_sources
+from posecls.io.order_file import ORDER_FILE, read_orders
 
 Parts = dict[Path, KeyPoses | Samples]
 
 
 @dataclass(frozen=True, eq=False)
 class Library:
-    """`poses` has the user's samples, if any, and then the built-in ones. `movements` is None without an exercise."""
+    """`poses` has the user's samples, if any, and then the built-in ones. `movements` is None without an exercise.
+
+    `orders` are those that are kept with the user's samples. `timed_classes` are those that a timeline shows.
+    """
 
     poses: list[SampleIndex]
     exercises: dict[str, Exercise]
     movements: MovementIndex | None
     checks: dict[str, tuple[Check, ...]]
+    orders: tuple[Order, ...] = ()
+    timed_classes: frozenset[str] = frozenset()
+
+    def with_classifier(self, voters: int | None, *, mirror: bool) -> Library:
+        poses = [SampleIndex(index.samples, own=index.own, voters=voters, mirror=mirror) for index in self.poses]
+        return replace(self, poses=poses)
+
+    def index_of(self, order: Order) -> SampleIndex:
+        """Find the samples that have all of an order's classes."""
+        order.check({label for index in self.poses for label in index.classes})
+        for index in self.poses:
+            if set(order.classes) <= set(index.classes):
+                return index
+        raise InputError(f"the classes of {order} must be of one set of samples, and all whole-body or all waist-up")
 
     def find(self, name: str) -> str:
         """The exercise or hold that a name stands for, however it is spelt: `Press-ups` is `pushup`."""
-        names = [*self.exercises, *(label for index in self.poses for label in index.holds)]
+        names = [
+            *self.exercises,
+            *(order.name for order in self.orders),
+            *(label for index in self.poses for label in index.holds),
+        ]
         spellings = [(one, one) for one in names]
         spellings += [(class_name(other), one.name) for one in self.exercises.values() for other in one.also]
         for simplified in (str, _stem):
@@ -52,7 +75,11 @@ def load_library(sources: Sources = None) -> Library:
     named = resolve_sources(sources)
     own = {path: part for source in named if not is_built_in(source) for path, part in read_parts(source).items()}
     built_in = _built_in(tuple(sorted({str(source) for source in named if is_built_in(source)})))
-    return with_parts(built_in, own) if own else built_in
+    if not own:
+        return built_in
+    library = with_parts(built_in, own)
+    files = [Path(source, ORDER_FILE) for source in named if not is_built_in(source)]
+    return replace(library, orders=tuple(order for file in files for order in read_orders(file, library.index_of)))
 
 
 def with_parts(library: Library, own: Parts) -> Library:
@@ -67,14 +94,17 @@ def with_parts(library: Library, own: Parts) -> Library:
     exercises = {one.name: one for one in sampled.exercises} | library.exercises | _described(own)
     known = library.movements.prototypes if library.movements else _everyday()
     movements = MovementIndex(Prototypes.concatenate([known, *prototypes])) if exercises else None
-    return Library(_pose_indexes(own, own=True) + library.poses, exercises, movements, library.checks | _checks(own))
+    poses = _pose_indexes(own, own=True)
+    timed = library.timed_classes.union(*(index.classes for index in poses))
+    return Library(poses + library.poses, exercises, movements, library.checks | _checks(own), timed_classes=timed)
 
 
 @cache
 def _built_in(names: Sequence[PathLike]) -> Library:
     parts = {path: part for name in names for path, part in read_parts(name).items()}
     movements = MovementIndex(built_in_prototypes()) if DEFAULT_SET in names else None
-    return Library(_pose_indexes(parts, own=False), _described(parts), movements, _checks(parts))
+    timed = frozenset(path.stem for path in parts if path.parent.name != DEFAULT_SET)
+    return Library(_pose_indexes(parts, own=False), _described(parts), movements, _checks(parts), timed_classes=timed)
 
 
 def _everyday() -> Prototypes:

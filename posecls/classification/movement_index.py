@@ -80,6 +80,11 @@ class MovementIndex:
         cosines = vectors @ self._vectors[rows].T - BACKWARDS_COST * self._backwards[rows]
         return self._known.take(rows[cosines.argmax(axis=1)])
 
+    def goes_either_way(self, name: str) -> bool:
+        """Whether it is a user's exercise of which either pose may be the start."""
+        own = (self.prototypes.names == name) & (self.prototypes.origin >= Origin.TAUGHT)
+        return len(set(self.prototypes.starts_up[own])) > 1
+
     @property
     def is_exercise(self) -> Array:
         return self.origins != Origin.EVERYDAY

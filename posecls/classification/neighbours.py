@@ -32,9 +32,15 @@ class Neighbours:
     """
 
     def __init__(
-        self, samples: Features, labels: Array, embedding: Embedding = WHOLE_BODY, *, from_behind: bool = True
+        self,
+        samples: Features,
+        labels: Array,
+        embedding: Embedding = WHOLE_BODY,
+        *,
+        from_behind: bool = True,
+        mirror: bool = True,
     ) -> None:
-        """Samples that already go all round the body can do without `from_behind`."""
+        """Samples that already go all round the body can do without `from_behind`, which needs `mirror`."""
         self.embedding = embedding
         self.classes: list[str] = sorted(set(labels.tolist()))
         numbers = np.searchsorted(np.array(self.classes), labels)
@@ -42,8 +48,8 @@ class Neighbours:
         self.class_of = numbers[self.order]
         self.bounds = np.searchsorted(self.class_of, np.arange(len(self.classes) + 1))
         ordered = samples.take(self.order)
-        self.vectors = np.stack([ordered.vectors, embedding.mirror(ordered).vectors])
-        if from_behind:
+        self.vectors = np.stack([ordered.vectors, embedding.mirror(ordered).vectors] if mirror else [ordered.vectors])
+        if from_behind and mirror:
             self.vectors = np.concatenate([self.vectors, self.vectors * HALF_TURN])
         self._flat = np.ascontiguousarray(self.vectors.reshape(len(self.vectors) * len(labels), -1).T)
         self._squares = self._flat**2
@@ -53,15 +59,16 @@ class Neighbours:
         index = self.classes.index(label)
         return np.concatenate(self.vectors[:, self.bounds[index] : self.bounds[index + 1]])
 
-    def read(self, features: Features) -> Reading:
+    def read(self, features: Features, voters: int | None = None) -> Reading:
+        """By default there are `VOTERS`, and a small class's distance is judged by fewer."""
         votes, distances = np.zeros((2, len(features.vectors), len(self.classes)), np.float32)
         for rows, block in self._blocks(features):
             similarity, by_view = self._similarity(block)
             for index in range(len(self.classes)):
                 own = similarity[:, self.bounds[index] : self.bounds[index + 1]]
-                count = neighbours_for(own.shape[1])
+                count = min(voters, own.shape[1]) if voters else neighbours_for(own.shape[1])
                 distances[rows, index] = _distance(np.partition(own, -count, axis=1)[:, -count:]).mean(axis=1)
-            votes[rows] = self._votes(*self._rerank(block, similarity, by_view, VOTERS))
+            votes[rows] = self._votes(*self._rerank(block, similarity, by_view, voters or VOTERS))
         return Reading(votes, distances)
 
     def vote(self, features: Features, voters: int = VOTERS) -> tuple[Array, Array]:

@@ -17,12 +17,15 @@ SPREAD_PROBES = 40  # samples of a class by which its spread is judged
 class SampleIndex:
     """`own` marks the user's samples, which win over built-in ones where both fit."""
 
-    def __init__(self, samples: Samples, *, own: bool = True) -> None:
+    def __init__(self, samples: Samples, *, own: bool = True, voters: int | None = None, mirror: bool = True) -> None:
         self.own = own
+        self.voters = voters
         self.needs_legs = not own and not samples.upper_body
         self.samples = samples
         self.embedding = UPPER_BODY if samples.upper_body else WHOLE_BODY
-        self.neighbours = Neighbours(self.embedding(samples.points), samples.labels, self.embedding, from_behind=own)
+        self.neighbours = Neighbours(
+            self.embedding(samples.points), samples.labels, self.embedding, from_behind=own, mirror=mirror
+        )
         self.classes = self.neighbours.classes
         moving = {f"{exercise.name}_{pose}" for exercise in samples.exercises for pose in ("up", "down")}
         self.holds = [label for label in self.classes if label not in moving]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from posecls.classification.sample_index import SampleIndex
 from posecls.core.poses import Array, Poses
 
@@ -13,8 +15,16 @@ class ScoredPoses:
         self.poses = poses
         self.index = index
         self.features = index.embedding(poses.points, poses.visibility)
-        self.votes, self.distances = index.neighbours.read(self.features)
+        self.votes, self.distances = index.neighbours.read(self.features, index.voters)
         self.nearest: Array = self.distances.min(axis=1)
+
+    def nearest_samples(self, count: int) -> tuple[Array, Array]:
+        """(n, count) rows of the index's samples, the nearest first, and their distances."""
+        rows, distances = [], []
+        for _, block in self.index.neighbours.distances(self.features):
+            rows.append(np.argsort(block, axis=1)[:, :count])
+            distances.append(np.take_along_axis(block, rows[-1], axis=1))
+        return np.concatenate(rows), np.concatenate(distances)
 
     def distance_to(self, label: str) -> Array:
         return self.distances[:, self.index.classes.index(label)]

@@ -22,6 +22,7 @@ from posecls.cli.landmarks import landmarks
 from posecls.cli.library import library
 from posecls.cli.log import log
 from posecls.cli.measure import measure
+from posecls.cli.suggest import suggest
 from posecls.cli.teach import teach
 from posecls.core.errors import InputError, InputWarning, UnknownExerciseError, as_input_error
 
@@ -45,7 +46,21 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[demo, app, classify, log, landmarks, bootstrap, teach, evaluate, export, library, measure, gestures],
+    commands=[
+        demo,
+        app,
+        classify,
+        log,
+        landmarks,
+        bootstrap,
+        suggest,
+        teach,
+        evaluate,
+        export,
+        library,
+        measure,
+        gestures,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="posecls")

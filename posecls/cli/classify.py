@@ -1,4 +1,5 @@
 import os
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,23 @@ from posecls.cli.live import watch
     metavar="PATH",
     help="Use only these samples or built-in sets. Repeatable.  [default: exercises, and ./pose_samples if it exists]",
 )
-@click.option("--exercise", metavar="NAME|any", help="Count only this one; any counts whatever repeats.")
+@click.option(
+    "--exercise",
+    multiple=True,
+    metavar="NAME|any",
+    help="Count only this one; any counts whatever repeats. Repeatable.",
+)
+@click.option(
+    "--count",
+    multiple=True,
+    metavar="[NAME=]A[,B...]",
+    help="Count each time that a class is entered and left, or each pass through classes in order. Repeatable.",
+)
+@click.option("--enter", type=float, metavar="X", help="The share of the vote at which a class is entered.")
+@click.option("--exit", type=float, metavar="Y", help="The share of the vote at which it is left.")
+@click.option("--neighbours", type=int, metavar="K", help="How many of the nearest samples vote.  [default: 10]")
+@click.option("--smoothing", type=float, metavar="SECONDS", help="The memory of the moving average.")
+@click.option("--mirror/--no-mirror", default=True, help="Let a sample stand for its mirror image too.  [default: on]")
 @options.person
 @options.as_json
 @click.option("--video", type=options.VIDEO, metavar="OUT.mp4", help="Write the clip with its skeleton and count.")
@@ -44,7 +61,6 @@ from posecls.cli.live import watch
 def classify(
     inputs: tuple[str, ...],
     samples: tuple[str, ...],
-    exercise: str | None,
     person: Any,
     as_json: bool,
     video: Path | None,
@@ -59,7 +75,7 @@ def classify(
     every_frame: bool,
     scheduler: str | None,
     force: bool,
-    **reading: Any,
+    **settings: Any,
 ) -> None:
     """Count the repetitions and holds in videos, and label photos.
 
@@ -75,7 +91,9 @@ def classify(
     from posecls.reports.outputs import workout_outputs
     from posecls.reports.result_tables import ResultTables
     from posecls.reports.workout_text import describe_result
+    from posecls.workflows.request import Request
 
+    request = Request(**{field.name: settings.pop(field.name) for field in fields(Request)})
     names = expand(inputs)
     live = any(map(is_live, names))
     pages = None
@@ -98,14 +116,14 @@ def classify(
     index = pages.target / "index.html" if pages else None
     outputs.append((index, Output.PAGE_INDEX))
     check_outputs(outputs, [*names, *sample_inputs], force=force)
-    if not samples and exercise != "any":
+    if not samples and "any" not in request.exercise:
         say(f"Using the built-in exercises{f' and ./{USER_FOLDER}' if USER_FOLDER in sources else ''}.")
     showing = any(shown.values()) or pages
     shown |= {"force": force, "report_video": report_video}
     keep = keeper(athlete, person) if log else None
-    reader = PoseReader(every_frame or bool(frames), **reading)
-    task = ClassifyTask(reader, person, sources, exercise, shown if showing else {}, pages)
-    if samples or exercise or len(sources) > 1:
+    reader = PoseReader(every_frame or bool(frames), **settings)
+    task = ClassifyTask(reader, person, sources, request, shown if showing else {}, pages)
+    if samples or request != Request() or len(sources) > 1:
         task.check()
     tables = ResultTables(keep_reps=bool(reps))
     for outcome in [watch(names[0], task, as_json=as_json)] if live else outcomes(task, names, scheduler):

@@ -21,6 +21,7 @@ def demo(output: Path, as_json: bool, force: bool) -> None:
     from posecls.reports.result_tables import ResultTables
     from posecls.reports.workout_text import describe_result
     from posecls.workflows.demo import DRAWN, draw_demo
+    from posecls.workflows.request import Request
 
     clip, reps = output / "demo.mp4", output / "demo_reps.csv"
     shown = {
@@ -34,7 +35,7 @@ def demo(output: Path, as_json: bool, force: bool) -> None:
     say(f"Drawing {' and '.join(f'{count} {name}s' for name, count in DRAWN.items())}.")
     draw_demo(clip)
     (outcome,) = outcomes(
-        ClassifyTask(PoseReader(cache=False), None, (DEFAULT_SET,), None, {**shown, "force": force}), [str(clip)]
+        ClassifyTask(PoseReader(cache=False), None, (DEFAULT_SET,), Request(), {**shown, "force": force}), [str(clip)]
     )
     print_outcome(outcome, describe_result, as_json=as_json)
     if outcome.error:

@@ -16,10 +16,11 @@ from posecls.core.words import plural
     type=options.TABLE_OR_FOLDER,
     help="A .csv for ML Kit's single file, or a folder for the Colab's CSV per class.",
 )
+@click.option("--exercise", multiple=True, metavar="NAME", help="Export only this one's samples. Repeatable.")
 @options.force
-def export(sources: tuple[str, ...], output: Path, force: bool) -> None:
+def export(sources: tuple[str, ...], output: Path, exercise: tuple[str, ...], force: bool) -> None:
     """Export what classify knows by default, or SAMPLES: built-in sets, folders, CSVs or pose files."""
     from posecls.training.exporting import export_samples
 
-    files = export_samples(sources, output, force=force)
+    files = export_samples(sources, output, exercise=exercise, force=force)
     say(f"Wrote {output}." if files == [output] else f"Wrote {plural(len(files), 'file')} in {output}.")

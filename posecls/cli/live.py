@@ -23,7 +23,7 @@ def watch(address: str, task: ClassifyTask, *, as_json: bool) -> Outcome[Any]:
     from posecls.workflows.live import LiveCounter
 
     def run(name: str) -> Outcome[Any]:
-        counter = LiveCounter(task.samples, task.exercise, task.person)
+        counter = LiveCounter(task.samples, person=task.person, **vars(task.request))
         with closing(LiveSource(name)) as source, suppress(KeyboardInterrupt):
             say("Watching. Press Ctrl-C for the summary.")
             for event in counter.watch(source.frames()):

@@ -10,7 +10,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from posecls.classification.library import load_library
 from posecls.core.errors import InputError, InputWarning
 from posecls.core.gaps import recording_warnings
 from posecls.core.people import Person, choose_people, one_person
@@ -21,6 +20,7 @@ from posecls.io.output_names import OutputNames
 from posecls.reports.outputs import show, show_measures
 from posecls.workflows.batch import Outcome, Result
 from posecls.workflows.classify import classify_with
+from posecls.workflows.request import Request
 from posecls.workflows.workout_counter import WorkoutCounter
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class ClassifyTask(InputTask):
     """`shown` has the arguments of `show`. `run` tells runs apart, so that a worker reads changed samples again."""
 
     samples: tuple[PathLike, ...]
-    exercise: str | None
+    request: Request
     shown: dict[str, Any] = field(default_factory=dict, compare=False)
     pages: OutputNames | None = None
     run: bytes = field(default_factory=lambda: os.urandom(8))
@@ -87,7 +87,7 @@ class ClassifyTask(InputTask):
 @lru_cache(maxsize=1)
 def _counter(task: ClassifyTask) -> WorkoutCounter:
     sources = [task.locate(source) if isinstance(source, Path) else source for source in task.samples]
-    return WorkoutCounter.for_exercise(load_library(sources), task.exercise)
+    return task.request.counter(sources)
 
 
 @dataclass(frozen=True)

@@ -52,6 +52,8 @@ class Poses:
     cuts: tuple[float, ...] = ()
 
     def __post_init__(self) -> None:
+        if self.size is not None and not isinstance(self.size, tuple):
+            object.__setattr__(self, "size", tuple(map(int, self.size)))
         rows = len(self.points)
         shapes = [(rows, len(JOINTS), 3), (rows, len(JOINTS)), (rows,), (rows,), (rows,)]
         for name, shape in zip(ROW_FIELDS, shapes, strict=True):

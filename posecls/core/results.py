@@ -218,6 +218,19 @@ class Hold:
         return head | _fault_keys(self.faults) | {"unchecked": list(self.unchecked)}
 
 
+@dataclass(frozen=True)
+class Stretch:
+    """From `start` to `end`, in seconds, one person's smoothed label was the class `pose`."""
+
+    pose: str
+    person: int
+    start: float
+    end: float
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {"start": round(self.start, 3), "end": round(self.end, 3)}
+
+
 @dataclass(frozen=True, eq=False)
 class FrameScores:
     """One person's poses, labels and scores, a row a frame. Scores are NaN where there is no pose.
@@ -256,6 +269,7 @@ class Workout:
         people: The numbers of everyone who was seen.
         warnings: Whatever makes the result doubtful or partial.
         frames: The poses and scores of each person who was counted.
+        timeline: The stretches of the label among your own classes, or among `stances` or `expressive`.
     """
 
     input: str
@@ -267,6 +281,7 @@ class Workout:
     people: tuple[int, ...] = ()
     warnings: tuple[str, ...] = ()
     frames: tuple[FrameScores, ...] = field(default=(), repr=False, compare=False)
+    timeline: tuple[Stretch, ...] = ()
 
     @property
     def count(self) -> int:
@@ -290,6 +305,7 @@ class Workout:
             "sets": [one.to_dict() for one in self.sets],
             "holds": [hold.to_dict() for hold in self.holds],
             "rests": [{"person": who, "start": round(a, 3), "end": round(b, 3)} for who, a, b in self.rests()],
+            "timeline": [stretch.to_dict() for stretch in self.timeline],
             "people": list(self.people),
             "cut_off": self.cut_off,
             "advice": self.advice,
@@ -315,13 +331,29 @@ class Workout:
 
 
 @dataclass(frozen=True)
+class NearSample:
+    """A sample's `name` and class. A `distance` of 0.1 is the same pose but for noise, and 0.5 is another pose."""
+
+    name: str
+    pose: str
+    distance: float
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {"distance": round(self.distance, 3)}
+
+
+@dataclass(frozen=True)
 class PhotoLabel:
-    """`pose` is a class, or "unknown". `confidence` is its share of the vote. `advice` says why it is unknown."""
+    """`pose` is a class, or "unknown". `confidence` is its share of the vote. `advice` says why it is unknown.
+
+    `nearest` has the samples that are most like the photo.
+    """
 
     input: str
     pose: str
     confidence: float
     advice: str | None = None
+    nearest: tuple[NearSample, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -329,12 +361,13 @@ class PhotoLabel:
             "pose": self.pose,
             "confidence": round(self.confidence, 3),
             "advice": self.advice,
+            "nearest": [sample.to_dict() for sample in self.nearest],
         }
 
     def to_dataframe(self) -> pd.DataFrame:
         import pandas as pd
 
-        return pd.DataFrame([self.to_dict()])
+        return pd.DataFrame([self.to_dict()]).drop(columns="nearest")
 
 
 @dataclass(frozen=True)

@@ -1,27 +1,30 @@
 """Why nothing was counted, and what to try."""
 
+import shlex
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from posecls.classification.cleaning import distrust_outside
 from posecls.core.poses import Poses
-from posecls.core.results import ANY
+from posecls.core.results import ANY, Stretch
 from posecls.core.skeleton import IN_VIEW
 from posecls.core.words import clock
 from posecls.counting.pipeline import THRESHOLDS, Stream
+from posecls.counting.settings import Settings
 
 NO_PERSON = "No person found. Film in good light, with the whole body and the face in view."
 MIN_FOUND_SHARE = 0.3  # of the frames
 MIN_MOVEMENT = 0.1  # in phase
 
 
-def advise(poses: Poses, exercise: str | None, nearest: Stream | None, others: Sequence[str] = ()) -> str:
+def advise(poses: Poses, settings: Settings, nearest: Stream | None, others: Sequence[str] = ()) -> str:
     """Say what was missing, from the stream of the `nearest` exercise. `poses` has a row a frame.
 
     `others` are the exercises that were seen in place of the one that the user named.
     """
-    found = poses[poses.found]
+    found, exercise = poses[poses.found], " or ".join([*settings.exercises, *(order.name for order in settings.orders)])
     if not len(found):
         return NO_PERSON
     if len(found) < MIN_FOUND_SHARE * len(poses):
@@ -30,6 +33,9 @@ def advise(poses: Poses, exercise: str | None, nearest: Stream | None, others: S
         return f"No repetition of {exercise} was seen, but {' and '.join(others)} was. Try without --exercise."
     if exercise == ANY:
         return "No movement repeats. It takes at least two alike repetitions."
+    if nearest and nearest.awaited:
+        missed = f"the class {nearest.awaited} was not entered in its turn, or not left again"
+        return f"No repetition of {nearest.naming.name} was seen: {missed}."
     opening = f"No repetition of {exercise} was seen" if exercise else "No known exercise was seen"
     if not nearest:
         return f"{opening}."
@@ -38,6 +44,15 @@ def advise(poses: Poses, exercise: str | None, nearest: Stream | None, others: S
     if not nearest.reps and np.median(distrust_outside(found).knee_visibility) < IN_VIEW:
         advice += " The legs are out of frame or hidden: if they do the work, move the camera back."
     return advice
+
+
+def suggest_counting(timeline: Sequence[Stretch]) -> str | None:
+    """Name the option that would count the user's classes, if the body keeps going from one to another."""
+    entries = Counter(stretch.pose for stretch in timeline)
+    repeated = [pose for pose, count in entries.items() if count > 1]
+    if len(repeated) < 2:
+        return None
+    return f"These classes are only labelled. To count them, add --count {shlex.quote(','.join(repeated))}"
 
 
 def _what_was_missing(stream: Stream) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -36,47 +37,47 @@ class Run(NamedTuple):
     verdicts: Verdicts
 
 
-def discover(series: Series, index: MovementIndex | None, exercise: str | None) -> list[Run]:
+def discover(series: Series, index: MovementIndex | None, wanted: Sequence[str]) -> list[Run]:
     """Find the runs in time order. Without an `index` they have no names."""
-    weights, anything = fitted_weights(), exercise == ANY
+    weights, anything = fitted_weights(), ANY in wanted
     candidates = look_up(Candidates.from_series(series), index, anything=anything)
     candidates = candidates.take(first_look(weights, candidates.evidence).repetition >= MIN_LOG_ODDS)
     if not len(candidates.fit):
         return []
     verdicts = judge(weights, candidates)
     verdicts = verdicts._replace(worth=verdicts.worth + (0 if anything else BENEFIT_OF_DOUBT))
-    sets = _find_sets(candidates, verdicts, index, ANY if anything else None)
-    if index and exercise in index.names:
+    sets = _find_sets(candidates, verdicts, index, [ANY] if anything else [])
+    if index and (wanted := [name for name in wanted if name in index.names]):
         sets = [
-            (name_movement(candidates.take(rows), verdicts.worth[rows].sum(), index, exercise) or naming, rows)
+            (name_movement(candidates.take(rows), verdicts.worth[rows].sum(), index, wanted) or naming, rows)
             for naming, rows in sets
         ]
-        if not _includes(sets, exercise):
-            favoured = _favour(exercise, candidates, verdicts, index)
-            if _includes(others := _find_sets(candidates, favoured, index, exercise), exercise):
+        if not _includes(sets, wanted):
+            favoured = _favour(wanted, candidates, verdicts, index)
+            if _includes(others := _find_sets(candidates, favoured, index, wanted), wanted):
                 sets, verdicts = others, favoured
     return [Run(naming, candidates.take(rows), verdicts.take(rows)) for naming, rows in _join_by_name(sets)]
 
 
-def _includes(sets: NamedRows, exercise: str) -> bool:
-    return any(naming.name == exercise for naming, _ in sets)
+def _includes(sets: NamedRows, wanted: Sequence[str]) -> bool:
+    return any(naming.name in wanted for naming, _ in sets)
 
 
-def _favour(exercise: str, candidates: Candidates, verdicts: Verdicts, index: MovementIndex) -> Verdicts:
+def _favour(wanted: Sequence[str], candidates: Candidates, verdicts: Verdicts, index: MovementIndex) -> Verdicts:
     similarity = index.match(candidates.vectors).similarity
-    misfit = similarity.max(axis=1) - similarity[:, index.names.index(exercise)]
+    misfit = similarity.max(axis=1) - similarity[:, np.isin(index.names, wanted)].max(axis=1)
     return verdicts._replace(worth=verdicts.worth + ASKED_FOR_WORTH - MISFIT_COST * misfit)
 
 
 def _find_sets(
-    candidates: Candidates, verdicts: Verdicts, index: MovementIndex | None, exercise: str | None
+    candidates: Candidates, verdicts: Verdicts, index: MovementIndex | None, wanted: Sequence[str]
 ) -> NamedRows:
     def sets_among(chosen: Array) -> NamedRows:
         groups = [chosen[rows] for rows in group_swings(candidates.take(chosen), index)] if len(chosen) else []
         worths = [float(verdicts.worth[rows].sum()) for rows in groups]
         sets = []
         for rows, worth in zip(groups, worths, strict=True):
-            naming = name_movement(candidates.take(rows), worth, index, exercise)
+            naming = name_movement(candidates.take(rows), worth, index, wanted)
             if naming and _is_a_set(naming, verdicts.take(rows), max(worths)):
                 sets.append((naming, rows))
         return sets

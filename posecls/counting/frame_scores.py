@@ -9,17 +9,24 @@ from posecls.classification.scores import ScoredPoses
 from posecls.core.poses import Array, Poses
 from posecls.core.results import UNKNOWN, ExerciseSet, FrameScores
 from posecls.counting.pipeline import THRESHOLDS, Stream
+from posecls.counting.settings import Settings
 from posecls.counting.smoothing import VOTE_SECONDS, smooth
 
 
 def frame_scores(
-    poses: Poses, scored: Sequence[ScoredPoses], streams: Sequence[Stream], sets: Sequence[ExerciseSet]
+    poses: Poses,
+    scored: Sequence[ScoredPoses],
+    streams: Sequence[Stream],
+    sets: Sequence[ExerciseSet],
+    settings: Settings,
 ) -> FrameScores:
     """`poses` has a row a frame. Each takes the votes of the nearest pose that was `scored`."""
-    labels, raw, smoothed = _votes(poses.time, scored)
+    labels, raw, smoothed = _votes(poses.time, scored, settings.smoothing or VOTE_SECONDS)
+    discovered = {stream.naming.name for stream in streams if stream.samples}
     # Many exercises share a pose, so only the stream says which one a frame shows.
     moving = np.isin(labels, [label for one in scored for label in one.index.classes if label not in one.index.holds])
-    for exercise_set in sets:
+    moving &= bool(discovered)
+    for exercise_set in (exercise_set for exercise_set in sets if exercise_set.exercise in discovered):
         moving |= (exercise_set.start <= poses.time) & (poses.time <= exercise_set.end)
     labels[moving] = UNKNOWN
     for stream in streams:
@@ -36,10 +43,12 @@ def frame_scores(
     for values in (*raw.values(), *smoothed.values()):
         values[~poses.found] = np.nan
     names = tuple(dict.fromkeys(stream.naming.name for stream in streams))
-    return FrameScores(poses, labels, raw, smoothed, names, THRESHOLDS)
+    return FrameScores(poses, labels, raw, smoothed, names, settings.thresholds or THRESHOLDS)
 
 
-def _votes(time: Array, scored: Sequence[ScoredPoses]) -> tuple[Array, dict[str, Array], dict[str, Array]]:
+def _votes(
+    time: Array, scored: Sequence[ScoredPoses], memory: float
+) -> tuple[Array, dict[str, Array], dict[str, Array]]:
     """Return the label at each time, and each class's raw and smoothed share of the vote."""
     raw: dict[str, Array] = {}
     smoothed: dict[str, Array] = {}
@@ -47,7 +56,7 @@ def _votes(time: Array, scored: Sequence[ScoredPoses]) -> tuple[Array, dict[str,
         return np.full(len(time), UNKNOWN, object), raw, smoothed
     scored_time = scored[0].poses.time
     nearest = np.interp(time, scored_time, np.arange(len(scored_time))).round().astype(int)
-    votes = [smooth(scored_time, one.votes, VOTE_SECONDS) for one in scored]
+    votes = [smooth(scored_time, one.votes, memory) for one in scored]
     # The user's samples come first, so going backwards lets their names win.
     for one, steady in zip(scored[::-1], votes[::-1], strict=True):
         raw |= zip(one.index.classes, one.votes[nearest].T.astype(float), strict=True)

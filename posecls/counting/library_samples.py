@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from posecls.classification.movement_index import MovementIndex
@@ -15,10 +17,10 @@ PROBES = 24  # poses of the recording by which the library's movements are compa
 VISIT_WEIGHT = 0.5  # of how near the body ever comes to the start and to the turn, against how near it stays
 
 
-def nearest_samples(series: Series, index: MovementIndex, exercise: str | None) -> SetSamples:
-    """Take the poses of the variant and view that fit the recording best: of that `exercise`, or of any."""
+def nearest_samples(series: Series, index: MovementIndex, exercises: Sequence[str]) -> SetSamples:
+    """Take the poses of the variant and view that fit the recording best: of those `exercises`, or of any."""
     known = index.prototypes
-    wanted = known.names == exercise if exercise else known.origin != Origin.EVERYDAY
+    wanted = np.isin(known.names, exercises) if exercises else known.origin != Origin.EVERYDAY
     known = known.take(wanted & (known.side != SIDE_TO_SIDE))
     known = Prototypes.concatenate([known, known._replace(movements=known.movements.mirrored())])
     movements = known.movements

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -27,9 +28,12 @@ class Naming(NamedTuple):
     starts_up: bool = True
 
 
-def name_movement(run: Candidates, worth: float, index: MovementIndex | None, exercise: str | None) -> Naming | None:
-    """Return None for an everyday movement. `worth` is the log-odds that the swings are repetitions."""
-    if index is None or exercise == ANY:
+def name_movement(run: Candidates, worth: float, index: MovementIndex | None, wanted: Sequence[str]) -> Naming | None:
+    """Return None for an everyday movement. `worth` is the log-odds that the swings are repetitions.
+
+    `wanted` are the exercises that the user named, if any.
+    """
+    if index is None or ANY in wanted:
         return Naming(ANY)
     vectors = np.concatenate([run.vectors, index.embed(run.movements.mirrored())])
     similarity = index.match(vectors).similarity.mean(axis=0)
@@ -45,7 +49,7 @@ def name_movement(run: Candidates, worth: float, index: MovementIndex | None, ex
     votes = np.exp(SHARPNESS * (similarity - REACH)) * rivals
     votes /= votes.sum() + 1 + DOUBT_VOTES * np.exp(-worth)
     nearest, confidence = index.names[best], float(votes[best])
-    if exercise:
+    if exercise := max(wanted, key=lambda name: similarity[index.names.index(name)], default=None):
         behind = similarity[best] - similarity[index.names.index(exercise)]
         if confidence < MIN_CONFIDENCE or behind <= MAX_BEHIND:
             return Naming(exercise, exercise)

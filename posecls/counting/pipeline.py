@@ -17,6 +17,7 @@ from posecls.counting.discovery import Run, discover
 from posecls.counting.naming import Naming
 from posecls.counting.own_samples import own_samples
 from posecls.counting.series import Series, shape_of
+from posecls.counting.settings import Settings
 from posecls.counting.smoothing import smooth
 from posecls.counting.stream import SetSamples, read_poses
 
@@ -30,42 +31,52 @@ class Stream(NamedTuple):
     """One exercise's phase over its part of a recording, and what the counter made of it.
 
     `smoothed` is what the counter was fed. It is NaN where the pose is far from all of the samples.
+    An order of classes has no `samples` of its own, and ends with a class still `awaited`.
     """
 
-    samples: SetSamples
+    naming: Naming
+    samples: SetSamples | None
     time: Array
     raw: Array
     smoothed: Array
     reps: list[Rep]
-
-    @property
-    def naming(self) -> Naming:
-        return self.samples.naming
+    awaited: str | None = None
 
 
-def count_repetitions(series: Series, index: MovementIndex | None, exercise: str | None) -> list[Stream]:
+def count_repetitions(series: Series, index: MovementIndex | None, settings: Settings) -> list[Stream]:
     """Discover each set's samples, and count with them. Each moment belongs to the set that is nearest in time."""
-    clock, runs = max(((clock, discover(clock.series, index, exercise)) for clock in clocks_of(series)), key=_worth)
+    found = ((clock, discover(clock.series, index, settings.exercises)) for clock in clocks_of(series))
+    clock, runs = max(found, key=_worth)
     borders = [(run.sure.swings.end[-1] + later.sure.swings.start[0]) / 2 for run, later in pairwise(runs)]
     edges = np.searchsorted(series.time, [-np.inf, *clock.real_time(borders), np.inf])
     parts = [slice(first, last) for first, last in pairwise(edges)]
-    return [
-        count_with(own_samples(run, clock.series, index), series, rows)
-        for run, rows in zip(runs, parts, strict=False)
-        if rows.stop > rows.start
-    ]
+    streams = []
+    for run, rows in zip(runs, parts, strict=False):
+        if rows.stop > rows.start:
+            samples = own_samples(run, clock.series, index)
+            ways = [count_with(samples, series, rows, settings.smoothing)]
+            # Two classes of photos do not say which is the start, and the body may rest in neither, as in a thruster.
+            if index and index.goes_either_way(run.naming.name) and THRESHOLDS[1] < ways[0].raw[0] < THRESHOLDS[0]:
+                turned = samples.turned_round(shape_of(series.points[rows][:1]))
+                ways.append(count_with(turned, series, rows, settings.smoothing))
+            streams.append(max(ways, key=lambda stream: len(stream.reps)))
+    return streams
 
 
 def _worth(found: tuple[Clock, list[Run]]) -> float:
     return sum(float(run.verdicts.worth.sum()) for run in found[1])
 
 
-def count_with(samples: SetSamples, series: Series, rows: slice = slice(None)) -> Stream:
+def count_with(samples: SetSamples, series: Series, rows: slice = slice(None), memory: float | None = None) -> Stream:
     time = series.time[rows]
     raw, within_reach, sides = read_poses(shape_of(series.points[rows]), samples)
-    memory = max(MEMORY_SHARE * samples.seconds, MIN_MEMORY_SECONDS)
+    memory = memory or max(MEMORY_SHARE * samples.seconds, MIN_MEMORY_SECONDS)
     smoothed = smooth(time, np.where(within_reach, raw, np.nan), memory)
-    counter = RepCounter(thresholds=THRESHOLDS)
-    events = [rep for rep in map(counter.update, time.tolist(), smoothed.tolist()) if rep]
+    events = count_scores(time, smoothed, THRESHOLDS)
     reps = [replace(rep, side=SIDE_NAMES.get(sides[time.searchsorted(rep.turn)])) for rep in events]
-    return Stream(samples, time, raw, smoothed, reps)
+    return Stream(samples.naming, samples, time, raw, smoothed, reps)
+
+
+def count_scores(time: Array, scores: Array, thresholds: tuple[float, float]) -> list[Rep]:
+    counter = RepCounter(thresholds=thresholds)
+    return [rep for rep in map(counter.update, time.tolist(), scores.tolist()) if rep]

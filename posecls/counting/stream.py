@@ -37,6 +37,12 @@ class SetSamples(NamedTuple):
     reach: float
     seconds: float
 
+    def turned_round(self, resting: Array) -> SetSamples:
+        """Exchange the start and the turn, and take the `resting` poses as starts too."""
+        naming = self.naming._replace(starts_up=not self.naming.starts_up)
+        starts = np.concatenate([self.turns, resting])
+        return self._replace(naming=naming, starts=starts, turns=self.starts, sides=np.zeros(len(self.starts)))
+
 
 class Reading(NamedTuple):
     """Each field is (n,). `side` is that of the nearest turn."""

@@ -144,7 +144,7 @@ def _three_extremes(time: Array, signals: Array) -> tuple[Array, Array, Array, A
     for number, values in enumerate(signals.tolist()):
         rows = [0, *(np.flatnonzero(np.diff(rising[number])) + 1).tolist(), len(values) - 1]
         for size in SIZES.tolist():
-            finer, rows = rows, _extremes(values, rows, size)
+            finer, rows = rows, extremes(values, rows, size)
             if size == SIZES[0] or rows != finer:
                 runs.append((number, rows))
     lengths = [len(rows) for _, rows in runs]
@@ -173,9 +173,9 @@ def _rhythm(time: Array, value: Array, run: Array, turns: Array) -> Array:
     return (np.exp(-unlike) * (exist & (run[turns][others] == run[turns][:, None]))).mean(axis=1)
 
 
-def _extremes(values: list[float], rows: list[int], size: float) -> list[int]:
+def extremes(values: list[float], rows: list[int], size: float) -> list[int]:
     """Pick from `rows` the alternating lows and highs that are at least `size` apart."""
-    extremes = []
+    found = []
     low = high = rows[0]
     rising: bool | None = None
     for row in rows:
@@ -185,12 +185,12 @@ def _extremes(values: list[float], rows: list[int], size: float) -> list[int]:
         if value < values[low]:
             low = row
         if rising is not True and value - values[low] >= size:
-            extremes.append(low)
+            found.append(low)
             rising, high = True, row
         elif rising is not False and values[high] - value >= size:
-            extremes.append(high)
+            found.append(high)
             rising, low = False, row
-    return [*extremes, high if rising else low]
+    return [*found, high if rising else low]
 
 
 def _merge_duplicates(swings: Swings) -> Swings:

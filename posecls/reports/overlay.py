@@ -15,7 +15,7 @@ from posecls.media.sheet import font
 from posecls.media.skeleton_drawing import draw_skeleton
 from posecls.reports.rendering import Painter
 from posecls.reports.skeleton_path import SkeletonPath
-from posecls.reports.traces import colours, unbroken_runs, whole_stream
+from posecls.reports.traces import colours, plain_stretches, unbroken_runs, whole_stream
 
 TRACE_SECONDS = 8.0
 LEAD_SECONDS = 1.0  # a set's name is shown this long before it
@@ -40,6 +40,7 @@ class Overlay:
             column = pixels[:, index * lane : (index + 1) * lane]
             person.draw_panel(column, time, unit, numbered=len(self._people) > 1)
             person.draw_trace(column, time, unit)
+            person.draw_band(column, time, unit)
 
 
 def skeletons_only(people: list[Poses]) -> Painter:
@@ -58,6 +59,7 @@ class _PersonOverlay:
         self._path = SkeletonPath(scores.poses)
         self._sets = [one for one in workout.sets if one.person == self._person]
         self._holds = [hold for hold in workout.holds if hold.person == self._person]
+        self._stretches = plain_stretches(workout, self._person)
         self._colours = colours(workout)
         seen = scores.poses[scores.poses.found]
         self._places = seen.time, np.nanmedian(seen.points[:, :, 0], axis=1)
@@ -92,6 +94,9 @@ class _PersonOverlay:
                 # Shown a little early, or a repetition that ends on the last frame would never be.
                 done = [rep for rep in one.reps if rep.end - 0.1 * (rep.end - rep.turn) <= time]
                 return one.exercise, str(len(done)), _listed(done[-1].faults if done else ())
+        if self._stretches:
+            current = [stretch for stretch in self._stretches if stretch.start <= time <= stretch.end]
+            return (current[0].pose, f"{time - current[0].start:.0f} s", "") if current else None
         if self._nearest:
             return f"nearest: {self._nearest}", "0", ""
         done_so_far = sum(one.count for one in self._sets if one.end <= time)
@@ -134,6 +139,17 @@ class _PersonOverlay:
                 )
                 colour = ImageColor.getrgb(self._colours[one.exercise])
                 cv2.circle(strip, centre, max(2, round(unit / 3.5)), colour, cv2.FILLED, cv2.LINE_AA)
+
+    def draw_band(self, pixels: Array, time: float, unit: int) -> None:
+        """Draw the last seconds of the timeline along the bottom, and name the class that it has reached."""
+        band, width = pixels[-(unit // 2) :], pixels.shape[1] - unit
+        for stretch in self._stretches:
+            if stretch.start <= time and stretch.end > time - TRACE_SECONDS:
+                left, right = np.interp([stretch.start, stretch.end], [time - TRACE_SECONDS, time], [0, width])
+                band[:, round(left) : round(right)] = ImageColor.getrgb(self._colours[stretch.pose])
+                if time <= stretch.end and (self._sets or self._holds):
+                    label = _lettering(((spaced(stretch.pose), unit),))
+                    _paste(pixels, label, width - label.shape[1], len(pixels) - 3 * unit - len(label))
 
 
 def _listed(faults: tuple[Fault, ...]) -> str:

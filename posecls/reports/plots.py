@@ -19,13 +19,14 @@ from posecls.core.words import plural, printable
 from posecls.io.outputs import Output
 from posecls.io.writing import image_format, written_whole
 from posecls.media.sheet import marked
-from posecls.reports.traces import UNCOUNTED, colours
+from posecls.reports.traces import UNCOUNTED, class_shares, colours, plain_stretches
 
 if TYPE_CHECKING:
     from posecls.training.evaluation import Evaluation
 
 # Without parse_math, a dollar sign in a name would be read as a formula.
 STYLE: Any = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False, "font.size": 10}
+BAND = (-0.16, 0.11)  # the bottom and the height of the timeline, under the scores
 MAX_NUMBERED_REPS = 60  # more numbers would run into each other
 
 
@@ -66,9 +67,11 @@ def plot_workout(path: PathLike, workout: Workout) -> None:
     rows = figure.subplots(max(len(people), 1), sharex=True, squeeze=False)[:, 0]
     for axes, scores in zip(rows, people, strict=False):
         _plot_person(axes, workout, scores)
-        axes.set_ylabel("start → turn" if len(workout.people) < 2 else f"start → turn, person {scores.person}")
+        _plot_classes(axes, workout, scores)
+        measure = "start → turn" if scores.streams or not workout.timeline else "share of the vote"
+        axes.set_ylabel(measure if len(workout.people) < 2 else f"{measure}, person {scores.person}")
     for axes in rows:
-        axes.set(xlim=(0, max(workout.seconds, 1)), ylim=(-0.02, 1.25), yticks=[0, 0.5, 1])
+        axes.set(xlim=(0, max(workout.seconds, 1)), ylim=(min(axes.dataLim.ymin, 0) - 0.02, 1.25), yticks=[0, 0.5, 1])
     if workout.advice:
         rows[0].set_title(printable(workout.advice), loc="left", fontsize=10, wrap=True)
     rows[-1].set_xlabel("seconds")
@@ -107,6 +110,21 @@ def _plot_person(axes: Axes, workout: Workout, scores: FrameScores) -> None:
                 axes.annotate(str(number), (rep.turn, peak), (0, 7), textcoords="offset points", ha="center")
                 faults = printable(", ".join(fault.name for fault in rep.faults))
                 axes.text(rep.turn, 0.06, faults, ha="center", rotation=90, fontsize=8, color="#c82828")
+
+
+def _plot_classes(axes: Axes, workout: Workout, scores: FrameScores) -> None:
+    """Draw the timeline as a band. Where nothing was counted, also draw the votes that it comes from."""
+    stretches, colour_of = plain_stretches(workout, scores.person), colours(workout)
+    shares = class_shares(workout, scores.person)
+    bands = []
+    for pose, _, _ in shares:
+        spans = [(stretch.start, stretch.end - stretch.start) for stretch in stretches if stretch.pose == pose]
+        bands.append(axes.broken_barh(spans, BAND, facecolor=colour_of[pose]))
+        if not scores.streams:
+            axes.plot(scores.poses.time, scores.smoothed[pose], color=colour_of[pose], linewidth=1.6)
+    if bands:
+        names = [f"{printable(pose)} {share:.0%}" for pose, share, _ in shares]
+        axes.legend(bands, names, loc="upper left", bbox_to_anchor=(1.05, 1), frameon=False)
 
 
 @mpl.rc_context(STYLE)

@@ -14,7 +14,7 @@ from posecls.core.skeleton import CROSS_BONES, LEFT_BONES, NOSE, RIGHT_BONES
 from posecls.core.words import spaced
 from posecls.media.skeleton_drawing import LEFT, MIDDLE, MIN_VISIBILITY, RIGHT
 from posecls.reports.stills import Stills
-from posecls.reports.traces import colours, unbroken_runs, whole_stream
+from posecls.reports.traces import class_shares, colours, plain_stretches, unbroken_runs, whole_stream
 from posecls.reports.workout_text import MIN_PAUSE_SECONDS, headline
 
 ROW_SECONDS = 360  # the most in one row of the timeline, so that names stay readable
@@ -33,7 +33,8 @@ def review_values(workout: Workout, stills: Stills) -> dict[str, Any]:
     parts: list[ExerciseSet | Hold] = [*workout.sets, *workout.holds]
     parts.sort(key=lambda part: part.start)
     streamed = [scores for scores in workout.frames if scores.streams]
-    people = sorted({part.person for part in [*parts, *streamed]})
+    people = sorted({part.person for part in [*parts, *streamed, *workout.timeline]})
+    stretches = {person: plain_stretches(workout, person) for person in people}
     rows = math.ceil(max(workout.seconds, 1) / ROW_SECONDS)
     row_seconds = max(workout.seconds, 1) / rows
     sets = [
@@ -52,7 +53,12 @@ def review_values(workout: Workout, stills: Stills) -> dict[str, Any]:
         "rows": rows,
         "row_seconds": row_seconds,
         "streams": {scores.person: _drawn_stream(scores, rows, row_seconds) for scores in streamed},
+        "stretches": stretches,
+        "shares": {person: class_shares(workout, person) for person in people},
         "data": {
+            "stretches": [
+                [part.person, spaced(part.pose), part.start, part.end] for own in stretches.values() for part in own
+            ],
             "fps": stills.fps,
             "skeleton": SKELETON,
             "sets": sets,

@@ -6,6 +6,7 @@ from itertools import groupby
 from posecls.core.results import ANY, UNKNOWN, ExerciseSet, Hold, PhotoLabel, Workout
 from posecls.core.words import clock, plural, printable, spaced
 from posecls.reports.text import table, warning_lines
+from posecls.reports.traces import class_shares
 
 _HEADS = ("exercise", "person", "count", "from", "to", "each", "range", "faults")
 MAX_LISTED_RUNS = 4  # more would not fit in a line
@@ -20,6 +21,7 @@ def describe_result(result: Workout | PhotoLabel) -> str:
         )
     lines = [f"{name}: {plural(result.count, 'repetition')} in {clock(result.seconds)}"]
     lines += [_parts_table(result)] if result.sets or result.holds else []
+    lines += _class_tables(result)
     lines += [f"  {printable(line)}" for line in _notes(result)]
     return "\n".join(lines + warning_lines(result.warnings))
 
@@ -41,6 +43,20 @@ def _parts_table(workout: Workout) -> str:
     ]
     heads = [head for head in _HEADS if any(row.get(head) for row in rows)]
     return table([heads, *([row.get(head, "") for head in heads] for row in rows)])
+
+
+def _class_tables(workout: Workout) -> list[str]:
+    people = sorted({stretch.person for stretch in workout.timeline})
+    return [
+        table(
+            [
+                [f"class of person {person}" if len(people) > 1 else "class", "time", "entered"],
+                *([pose, f"{share:.0%}", entries] for pose, share, entries in shares),
+            ]
+        )
+        for person in people
+        if (shares := class_shares(workout, person))
+    ]
 
 
 def _set_cells(one: ExerciseSet) -> dict[str, str]:

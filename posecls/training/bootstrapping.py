@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from posecls.core.errors import InputError, as_input_error
+from posecls.core.orders import Order
 from posecls.core.samples import Samples
 from posecls.core.types import PathLike, Progress
 from posecls.figure.sample_sets import USER_FOLDER, WAIST_UP_FILE
+from posecls.io.order_file import ORDER_FILE, keep_orders, read_orders
 from posecls.io.outputs import Output, check_outputs
 from posecls.io.tables import rows_as_bytes
 from posecls.training.contact_sheet import review_sheets
@@ -47,12 +49,16 @@ _COLUMNS = {
 
 @dataclass(frozen=True, eq=False)
 class Bootstrap:
-    """`verdicts` has one entry a photo. `newly_read` is how many this run had to look at."""
+    """`verdicts` has one entry a photo. `newly_read` is how many this run had to look at.
+
+    `orders` are those that are kept with the samples.
+    """
 
     output: Path
     samples: Samples
     verdicts: tuple[Verdict, ...]
     newly_read: int
+    orders: tuple[str, ...] = ()
 
     def table(self) -> list[dict[str, str | int]]:
         """A row per class: its photos, and what became of them."""
@@ -79,6 +85,7 @@ def bootstrap(
     folder: PathLike,
     output: PathLike = USER_FOLDER,
     *,
+    count: str | Sequence[str] = (),
     keep: Sequence[PathLike] = (),
     reject: Sequence[PathLike] = (),
     mlkit: PathLike | None = None,
@@ -91,6 +98,7 @@ def bootstrap(
     Args:
         folder: Has a folder of photos for each class.
         output: The folder of samples, which is made to mirror `folder`.
+        count: Orders such as "NAME=A,B,C", to keep with the samples so that `count` counts them.
         keep: Photos to keep though they were set aside, as CLASS/PHOTO. Remembered.
         reject: Photos to leave out. Remembered.
         mlkit: Also export all that `output` holds to this ML Kit file.
@@ -103,6 +111,9 @@ def bootstrap(
         photos = list_photos(folder, target.folder)
         _check_places(folder, photos, target, mlkit)
         check_outputs([(mlkit, Output.SAMPLES)], [photo.path for photo in photos], force=force)
+        orders = [Order.parse(text) for text in ([count] if isinstance(count, str) else count)]
+        for order in orders:
+            order.check({photo.label for photo in photos})
         manifest = target.manifest
         for names, decision in ((keep, KEEP), (reject, REJECT)):
             manifest.decisions |= {decision_key(_named(name, photos, folder)): decision for name in names}
@@ -119,9 +130,12 @@ def bootstrap(
         if samples.upper_body:
             others[WAIST_UP_FILE] = waist_up_note(samples.classes)
         target.write(samples, others)
+        if orders:
+            keep_orders(target.folder / ORDER_FILE, orders)
         if mlkit and len(samples):
             export_samples(target.folder, mlkit, force=force)
-        return Bootstrap(target.folder, samples, tuple(verdicts), newly_read)
+        kept = read_orders(target.folder / ORDER_FILE, lambda order: None)
+        return Bootstrap(target.folder, samples, tuple(verdicts), newly_read, tuple(map(str, kept)))
 
 
 def _check_places(folder: Path, photos: Sequence[Photo], target: OutputFolder, mlkit: PathLike | None) -> None:

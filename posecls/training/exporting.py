@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from posecls.classification.library import Library, load_library
 from posecls.core.errors import InputError, as_input_error
 from posecls.core.samples import Samples
 from posecls.core.types import PathLike
@@ -19,17 +21,23 @@ TORSO_PIXELS = 200  # generated samples are in torso lengths about the hips, and
 HIP_PIXEL = (640, 640, 0)
 
 
-def export_samples(samples: Sources, output: PathLike, *, force: bool = False) -> list[Path]:
+def export_samples(
+    samples: Sources, output: PathLike, *, exercise: str | Sequence[str] = (), force: bool = False
+) -> list[Path]:
     """Write samples of any origin in one of Google's layouts, and return the files.
 
     Args:
         samples: Built-in sets, folders or files; None for those that `count` uses by default.
         output: A name that ends in .csv gets ML Kit's single file. Any other is a folder for the Colab's CSV per class.
+        exercise: Only this exercise's samples, or those of several.
         force: Replace files even if posecls did not export them.
     """
     with as_input_error():
         sources = resolve_sources(samples)
-        parts = [_in_pixels(part) for source in sources for part in sample_parts(source)]
+        parts = [part for source in sources for part in sample_parts(source)]
+        if exercise:
+            parts = _of_exercises(parts, load_library(sources), [exercise] if isinstance(exercise, str) else exercise)
+        parts = list(map(_in_pixels, parts))
         every, target = Samples.concatenate(parts), Path(output)
         if target.suffix.lower() == ".csv":
             folder, contents = target.parent, {target.name: sample_csv_bytes(every, with_class=True)}
@@ -41,6 +49,13 @@ def export_samples(samples: Sources, output: PathLike, *, force: bool = False) -
         check_outputs([(folder / name, Output.SAMPLES) for name in contents], inputs, force=force)
         write_with_receipts(folder, contents)
     return [folder / name for name in contents]
+
+
+def _of_exercises(parts: list[Samples], library: Library, names: Sequence[str]) -> list[Samples]:
+    classes = {order.name: order.classes for order in library.orders}
+    classes |= {name: exercise.labels for name, exercise in library.exercises.items()}
+    wanted = [label for name in map(library.find, names) for label in classes.get(name, (name,))]
+    return [chosen for part in parts if len(chosen := part[np.isin(part.labels, wanted)])]
 
 
 def waist_up_note(classes: list[str]) -> bytes:

@@ -28,6 +28,7 @@ from posecls.counting.holds import MIN_HOLD_SECONDS, find_holds
 from posecls.counting.own_samples import own_samples
 from posecls.counting.pipeline import count_repetitions, count_with
 from posecls.counting.series import Series
+from posecls.counting.settings import Settings
 from posecls.estimation.reader import PoseReader, check_proportions, check_timed
 from posecls.figure.sample_sets import DEFAULT_SET, USER_FOLDER
 from posecls.io.cache import file_digest
@@ -166,14 +167,14 @@ def _end_rows(name: str, path: Path, poses: Poses) -> tuple[dict[str, Array], in
 def _longest_run(poses: Poses) -> tuple[Run | None, int]:
     """Find the movement that is repeated most, and how often."""
     series = Series.from_poses(poses)
-    runs = discover(series, load_library(DEFAULT_SET).movements, ANY)
+    runs = discover(series, load_library(DEFAULT_SET).movements, [ANY])
     counted = [(run, len(count_with(own_samples(run, series, None), series).reps)) for run in runs]
     return max(counted, key=lambda pair: pair[1], default=(None, 0))
 
 
 def _recount(name: str, path: Path, poses: Poses, library: Library, seen: int) -> float:
     """The repetitions, or the seconds held, that the clip now gives. A lesson that fails on its own clip is refused."""
-    streams = count_repetitions(Series.from_poses(poses), library.movements, None)
+    streams = count_repetitions(Series.from_poses(poses), library.movements, Settings())
     if not seen:
         scored = [ScoredPoses(poses, index) for index in library.poses]
         held = sum(hold.end - hold.start for hold in find_holds(scored, [], 0) if hold.pose == name)

@@ -5,17 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Unpack
 
 from posecls.classification.library import load_library
 from posecls.core.cores import one_core_arithmetic, usable_cores
 from posecls.core.errors import InputError, as_input_error
 from posecls.core.people import Person, checked_person, choose_people
 from posecls.core.poses import Poses
-from posecls.core.results import ANY, PhotoLabel, Workout
+from posecls.core.results import PhotoLabel, Workout
 from posecls.core.types import PathLike, Progress
 from posecls.estimation.reader import PoseReader, check_proportions, check_timed, name_of
 from posecls.figure.sample_sets import Sources
 from posecls.io.inputs import kind_of
+from posecls.workflows.request import CountOptions, Names, Request, check_countable
 from posecls.workflows.workout_counter import WorkoutCounter
 
 
@@ -23,29 +25,31 @@ def count(
     source: PathLike | Poses,
     *,
     samples: Sources = None,
-    exercise: str | None = None,
+    exercise: Names = None,
     person: Person = None,
     every_frame: bool = False,
     fps: float | None = None,
     size: tuple[int, int] | None = None,
     jobs: int | None = None,
     cache: bool = True,
+    **options: Unpack[CountOptions],
 ) -> Workout:
     """Count the repetitions and time the holds in a recording.
 
     Args:
         source: A video, a landmark file, or `Poses` with times.
         samples: The sample sets to use; by default the built-in exercises, and `./pose_samples` if it exists.
-        exercise: Count only this one; "any" counts whatever repeats.
+        exercise: Count only this one, or choose among these; "any" counts whatever repeats.
         person: A person's number, or "all"; by default the one who does most.
         every_frame: Find a pose in every frame, not only where the motion calls for one.
         fps: Frames a second, for landmarks that have no times.
         size: The frame's width and height in pixels, for landmarks that run from 0 to 1.
         jobs: The most cores to use; by default all.
         cache: Whether to keep and reuse the poses found in a video.
+        options: Any of `CountOptions`.
     """
-    options = samples, exercise, person, PoseReader(every_frame, fps, size, jobs, cache)
-    if isinstance(found := _classify(source, *options), Workout):
+    reader = PoseReader(every_frame, fps, size, jobs, cache)
+    if isinstance(found := _classify(source, samples, Request.of(exercise, options), person, reader), Workout):
         return found
     raise InputError(f"{name_of(source)} is a photo, which has no repetitions: use label()")
 
@@ -67,28 +71,29 @@ def classify(
     source: PathLike | Poses,
     *,
     samples: Sources = None,
-    exercise: str | None = None,
+    exercise: Names = None,
     person: Person = None,
     every_frame: bool = False,
     fps: float | None = None,
     size: tuple[int, int] | None = None,
     jobs: int | None = None,
     cache: bool = True,
+    **options: Unpack[CountOptions],
 ) -> Workout | PhotoLabel:
     """`label` a photo, and `count` anything else, as the command does.
 
-    `source`, `samples`, `exercise`, `person`, `every_frame`, `fps`, `size`, `jobs` and `cache` are as for `count`.
+    `source`, `samples`, `exercise`, `person`, `every_frame`, `fps`, `size`, `jobs`, `cache` and `options`
+    are as for `count`.
     """
-    return _classify(source, samples, exercise, person, PoseReader(every_frame, fps, size, jobs, cache))
+    reader = PoseReader(every_frame, fps, size, jobs, cache)
+    return _classify(source, samples, Request.of(exercise, options), person, reader)
 
 
 def _classify(
-    source: PathLike | Poses, samples: Sources, exercise: str | None, person: Person, reader: PoseReader
+    source: PathLike | Poses, samples: Sources, request: Request, person: Person, reader: PoseReader
 ) -> Workout | PhotoLabel:
     with as_input_error():
-        return classify_with(
-            lambda: WorkoutCounter.for_exercise(load_library(samples), exercise), reader, source, checked_person(person)
-        )
+        return classify_with(lambda: request.counter(samples), reader, source, checked_person(person))
 
 
 def classify_with(
@@ -116,7 +121,8 @@ def classify_with(
         if kind == "photo":
             return counter.photo(name, poses)
         check_timed(name, poses)
-        if counter.exercise != ANY:
+        check_countable(name, poses)
+        if not counter.settings.anything:
             check_proportions(name, poses)
         return counter.workout(name, poses, person, every_frame=reader.every_frame)
 

@@ -5,29 +5,32 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from posecls.classification.cleaning import clean
-from posecls.classification.library import load_library
 from posecls.classification.scores import ScoredPoses
 from posecls.core.cores import one_core_arithmetic
 from posecls.core.people import Person, checked_person
 from posecls.core.poses import ROWS_PER_BLOCK, Array, Poses, span
-from posecls.core.results import ANY, Rep, Workout
+from posecls.core.results import Rep, Workout
 from posecls.core.types import Span
 from posecls.counting.holds import MAX_LAPSE_SECONDS, find_holds
 from posecls.figure.sample_sets import Sources
+from posecls.workflows.counting import REST_SECONDS
 from posecls.workflows.live_person import WatchedPerson
-from posecls.workflows.live_state import LiveState, framing_hint
-from posecls.workflows.person_workout import REST_SECONDS, probes_of
-from posecls.workflows.workout_counter import WorkoutCounter
+from posecls.workflows.live_state import LiveChange, LiveState, changes_between, framing_hint
+from posecls.workflows.person_workout import probes_of
+from posecls.workflows.request import CountOptions, Names, Request, check_countable
 
 if TYPE_CHECKING:
+    from posecls.estimation.tracker import Tracker
     from posecls.media.video import Frame
 
 HOLD_LOOK_SECONDS, HOLD_WINDOW_SECONDS = 0.5, 6.0
+EARLY_CHECK = 20  # frames, after which their times are checked
 HANDOVER_SECONDS = 1.5  # by default, someone else is counted only once the first person has been gone this long
 
 
@@ -49,11 +52,13 @@ class RepEvent:
 class LiveCounter:
     """Counts as the frames come. Feed it the poses of each frame, or the frames themselves, in time order.
 
-    `samples`, `exercise` and `person` are as for `count`.
+    `samples`, `exercise`, `person` and `options` are as for `count`.
     """
 
-    def __init__(self, samples: Sources = None, exercise: str | None = None, person: Person = None) -> None:
-        self._counter = WorkoutCounter.for_exercise(load_library(samples), exercise)
+    def __init__(
+        self, samples: Sources = None, exercise: Names = None, person: Person = None, **options: Unpack[CountOptions]
+    ) -> None:
+        self._counter = Request.of(exercise, options).counter(samples)
         self._person = checked_person(person)
         self._watched: dict[int, WatchedPerson] = {}
         self._counted: int | None = None
@@ -61,11 +66,41 @@ class LiveCounter:
         self._rows: list[Poses] = []
         self._frames = 0
         self._time = -math.inf
+        self._tracker: Tracker | None = None
+        self._reported = LiveState()
 
-    def update(self, poses: Poses) -> list[RepEvent]:
-        """The repetitions that this frame completes. `poses` has a row per person, all with the frame's time."""
+    def update(self, frame: Poses | ArrayLike, seconds: float | None = None) -> list[RepEvent]:
+        """Take the next frame, and return the repetitions that it completes.
+
+        Args:
+            frame: `Poses` with a row per person, all with the frame's time; an upright height × width × 3 array of
+                RGB bytes; or one person's 33 × 2, 3 or 4 landmarks in pixels.
+            seconds: The frame's time, which an array needs.
+        """
+        if isinstance(frame, Poses):
+            return self._update(frame)
+        values = np.asarray(frame)
+        if seconds is None:
+            raise ValueError("update needs the time of a picture or of landmarks, in seconds")
+        if values.ndim != 3 or values.dtype != np.uint8:
+            return self._update(Poses.from_array(values[None], [seconds]))
+        from posecls.estimation.tracker import Tracker
+        from posecls.media.picture import RgbPicture
+        from posecls.media.video import Frame
+
+        self._tracker = self._tracker or Tracker(live=True)
+        found = self._tracker.follow([Frame(self._frames, seconds, RgbPicture(np.ascontiguousarray(values)))])
+        return [event for poses in found for event in self._update(poses)]
+
+    def changes(self) -> list[LiveChange]:
+        """The sets and holds that have begun or ended since the last call. Call it after each `update`."""
+        before, self._reported = self._reported, self.state
+        return changes_between(before, self._reported, self._time)
+
+    def _update(self, poses: Poses) -> list[RepEvent]:
         if not len(poses) or not poses.time[0] > self._time or np.ptp(poses.time):
             raise ValueError("update takes the rows of one frame, with a later time than the last")
+        check_countable("the stream", Poses.concatenate([*self._rows, poses]) if self._frames == EARLY_CHECK else poses)
         self._time = float(poses.time[0])
         poses = replace(poses, frame=np.full(len(poses), self._frames))
         self._frames += 1
@@ -94,7 +129,7 @@ class LiveCounter:
         return replace(state, exercise=watched.exercise, count=len(watched.run), phase=watched.phase)
 
     def _look_for_hold(self, watched: WatchedPerson) -> None:
-        if self._time - watched.last_hold_look < HOLD_LOOK_SECONDS or self._counter.exercise == ANY:
+        if self._time - watched.last_hold_look < HOLD_LOOK_SECONDS or self._counter.settings.anything:
             return
         watched.last_hold_look, window, last = self._time, watched.window, watched.hold
         since = max([self._time - HOLD_WINDOW_SECONDS, *(rep.end for rep in watched.run[-1:])])
@@ -103,7 +138,7 @@ class LiveCounter:
         with one_core_arithmetic():
             scored = [ScoredPoses(probes_of(clean(seen)), index) for index in self._counter.library.poses]
             holds = find_holds(scored, [], int(seen.person[0]))
-        for hold in (hold for hold in holds[-1:] if self._counter.exercise in (None, hold.pose)):
+        for hold in (hold for hold in holds[-1:] if self._counter.settings.wants(hold.pose)):
             goes_on = last and last.pose == hold.pose and hold.start - last.end <= MAX_LAPSE_SECONDS
             watched.hold = replace(hold, start=last.start) if last and goes_on else hold
 
@@ -135,7 +170,7 @@ class LiveCounter:
 
     def _update_person(self, person: int, row: Poses) -> Iterator[RepEvent]:
         if person not in self._watched:
-            self._watched[person] = WatchedPerson(self._counter.library, self._counter.exercise)
+            self._watched[person] = WatchedPerson(self._counter.library, self._counter.settings)
         watched = self._watched[person]
         watched.see(row)
         if watched.is_due and self._is_counted(person):
@@ -159,8 +194,9 @@ def count_stream(
     frames: Iterable[tuple[float, Array]],
     *,
     samples: Sources = None,
-    exercise: str | None = None,
+    exercise: Names = None,
     person: Person = None,
+    **options: Unpack[CountOptions],
 ) -> Iterator[RepEvent]:
     """Yield each repetition as it ends.
 
@@ -169,9 +205,10 @@ def count_stream(
         samples: As for `count`.
         exercise: As for `count`.
         person: As for `count`.
+        options: As for `count`.
     """
     from posecls.media.picture import RgbPicture
     from posecls.media.video import Frame
 
     timed = (Frame(number, time, RgbPicture(np.ascontiguousarray(rgb))) for number, (time, rgb) in enumerate(frames))
-    return LiveCounter(samples, exercise, person).watch(timed)
+    return LiveCounter(samples, exercise, person, **options).watch(timed)

@@ -13,8 +13,9 @@ from posecls.core.results import UNKNOWN, ExerciseSet, Hold, Rep
 from posecls.counting.discovery import CLEAR_LIFT
 from posecls.counting.pipeline import THRESHOLDS, Stream
 from posecls.counting.series import Series, shape_of
+from posecls.counting.settings import Settings
 from posecls.counting.stream import read_poses
-from posecls.workflows.person_workout import REST_SECONDS, Counting
+from posecls.workflows.counting import REST_SECONDS, Counting
 
 RECENT_SECONDS = 14.0  # the most that is looked back, apart from the last repetitions
 LEAST_SECONDS = 5.0  # and the least
@@ -29,8 +30,8 @@ OVERLAP = 0.3  # of a way out, by which a repetition may seem to begin before th
 class WatchedPerson:
     """`run` has the repetitions announced since the set began, and `phase` is that of the newest pose."""
 
-    def __init__(self, library: Library, asked_for: str | None) -> None:
-        self._library, self._asked_for = library, asked_for
+    def __init__(self, library: Library, settings: Settings) -> None:
+        self._library, self._settings = library, settings
         self._stream: Stream | None = None
         self._last_look = -math.inf
         self._returning = False
@@ -52,14 +53,14 @@ class WatchedPerson:
                 kept |= (rep.start - MARGIN_SECONDS <= time) & (time <= rep.end + MARGIN_SECONDS)
             kept &= time >= min(earliest, row.time[0] - LEAST_SECONDS)
         self.window = Poses.concatenate([self.window[kept], row])
-        if self._stream:
+        if self._stream and self._stream.samples:
             newest = shape_of(Series.from_poses(row).points)
             self.phase = float(read_poses(newest, self._stream.samples).phase[0])
 
     @property
     def is_due(self) -> bool:
         """Whether it is time for a look, or the body has come back from a turn since the last."""
-        _, back = THRESHOLDS
+        _, back = self._settings.thresholds or THRESHOLDS
         was_out = self._returning or (self._stream and self._stream.smoothed[-1] > back)
         returned = was_out and self.phase is not None and self.phase <= back
         return bool(returned or self.window.time[-1] - self._last_look >= LOOK_SECONDS - 1e-6)
@@ -67,14 +68,12 @@ class WatchedPerson:
     def look(self, *, final: bool = False) -> Iterator[Rep]:
         """Count the window, and yield the repetitions that have not been announced. No frame follows a `final` look."""
         self._last_look, self._returning = self.window.time[-1], False
-        counting = Counting.of(clean(self.window), self._library, self._asked_for)
-        for stream in counting.streams:
-            if self._asked_for not in (None, stream.naming.name):
-                continue
-            self._stream = stream
+        counting = Counting.of(clean(self.window), self._library, self._settings)
+        for stream in counting.asked_for:
+            self._stream, self.phase = stream, self.phase if stream.samples else float(stream.raw[-1])
             if self.run and stream.reps[-1].turn <= self.run[-1].end:
                 continue
-            for exercise_set in counting.measure_sets(stream, self._library):
+            for exercise_set in counting.measure_sets(stream):
                 if len(stream.reps) > 1 or self._is_settled(exercise_set):
                     for rep in filter(self._is_new, exercise_set.reps):
                         # The counter fires before the body is quite back, which is too soon to measure the way.

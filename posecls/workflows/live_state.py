@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal
 
 from posecls.classification.cleaning import distrust_outside
 from posecls.core.poses import Poses
@@ -37,6 +37,31 @@ class LiveState:
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
+
+
+@dataclass(frozen=True)
+class LiveChange:
+    """A set or a hold, by `kind`, `began` or else ended, as was noticed at `time` seconds.
+
+    A set begins with its first repetition, and ends after 10 s without one, or when something else begins.
+    """
+
+    kind: Literal["set", "hold"]
+    name: str
+    began: bool
+    time: float
+
+
+def changes_between(before: LiveState, now: LiveState, time: float) -> list[LiveChange]:
+    def activity(state: LiveState) -> LiveChange | None:
+        if state.hold:
+            return LiveChange("hold", state.hold, True, time)
+        return LiveChange("set", state.exercise, True, time) if state.exercise else None
+
+    earlier, current = activity(before), activity(now)
+    if earlier == current and now.count >= before.count:
+        return []
+    return [change for change in (earlier and replace(earlier, began=False), current) if change]
 
 
 def framing_hint(window: Poses, now: float) -> str | None:

@@ -2,33 +2,28 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from posecls.classification.cleaning import clean
-from posecls.classification.labels import label_rows
+from posecls.classification.labels import deciding_set, label_rows
 from posecls.classification.library import Library
 from posecls.classification.scores import ScoredPoses
 from posecls.core.gaps import recording_warnings
 from posecls.core.people import Person, distinct_people, pick_person, prominence, select_person
 from posecls.core.poses import Poses
-from posecls.core.results import ANY, UNKNOWN, PhotoLabel, Workout
-from posecls.core.samples import class_name
+from posecls.core.results import UNKNOWN, NearSample, PhotoLabel, Workout
 from posecls.counting.advice import NO_PERSON
 from posecls.counting.doubts import left_out_warnings, lost_warnings
+from posecls.counting.settings import Settings
 from posecls.workflows.person_workout import PersonWorkout, person_workout
+
+LISTED_SAMPLES = 5
 
 
 @dataclass(frozen=True)
 class WorkoutCounter:
-    """`exercise` is a name from the library, "any", or None for whatever the library knows."""
-
     library: Library
-    exercise: str | None = None
-
-    @classmethod
-    def for_exercise(cls, library: Library, exercise: str | None) -> WorkoutCounter:
-        """Checks the name, and forgives its spelling."""
-        return cls(library, exercise and (ANY if class_name(exercise) == ANY else library.find(exercise)))
+    settings: Settings = field(default_factory=Settings)
 
     def workout(self, name: str, poses: Poses, person: Person = None, *, every_frame: bool = False) -> Workout:
         """By default for the person who does most; else for the one numbered, or for "all"."""
@@ -40,7 +35,7 @@ class WorkoutCounter:
             return Workout(name, poses.seconds, (), (), NO_PERSON, poses.cut_off, warnings=tuple(warnings))
         found = [
             person_workout(
-                select_person(poses, one, joined=person is None), self.library, self.exercise, every_frame=every_frame
+                select_person(poses, one, joined=person is None), self.library, self.settings, every_frame=every_frame
             )
             for one in numbers
         ]
@@ -60,6 +55,7 @@ class WorkoutCounter:
             tuple(people),
             tuple(dict.fromkeys(warnings)),
             tuple(one.scores for one in chosen),
+            tuple(stretch for counted in chosen for stretch in counted.timeline),
         )
 
     def photo(self, name: str, poses: Poses) -> PhotoLabel:
@@ -70,7 +66,16 @@ class WorkoutCounter:
         scored = [ScoredPoses(clean(poses), index) for index in self.library.poses]
         labels, shares = label_rows(scored, [one.votes for one in scored])
         advice = "The pose is far from every sample." if labels[0] == UNKNOWN else None
-        return PhotoLabel(name, str(labels[0]), float(shares[0]), advice)
+        return PhotoLabel(name, str(labels[0]), float(shares[0]), advice, _nearest_samples(scored))
+
+
+def _nearest_samples(scored: list[ScoredPoses]) -> tuple[NearSample, ...]:
+    """Of the set that labels the photo, or else of the one that comes nearest."""
+    number = deciding_set(scored)[0]
+    deciding = scored[number] if number >= 0 else min(scored, key=lambda rival: rival.nearest[0])
+    (rows,), (distances,) = deciding.nearest_samples(LISTED_SAMPLES)
+    samples = deciding.index.samples[rows]
+    return tuple(map(NearSample, samples.names.tolist(), samples.labels.tolist(), distances.tolist()))
 
 
 def _exercised_beside(other: PersonWorkout, main: PersonWorkout) -> bool:

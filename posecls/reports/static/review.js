@@ -32,10 +32,14 @@
     return [`${set.name} ${index + 1}`, set.reps[index][2]].filter(Boolean);
   };
 
+  const classAt = (person, time) =>
+    data.stretches.filter(([who, , start, end]) => who === person && start <= time && time < end).map(([, pose]) => pose);
+
   const draw = () => {
     stage.clear();
     for (const track of data.people) {
-      const points = poseAt(track, video.currentTime), lines = statusAt(track.person, video.currentTime);
+      const time = video.currentTime, points = poseAt(track, time);
+      const lines = [...new Set([...statusAt(track.person, time), ...classAt(track.person, time)])];
       if (points && isOn("skeleton")) stage.body(points);
       if (points && lines.length && isOn("counts")) stage.label(points, lines);
     }
