@@ -53,6 +53,14 @@ def sample_sets(data: Path) -> Rows:
         found.append(accused[swapped].mean())
         dropped.append(accused[~swapped].mean())
     yield "swapped labels, worst of ten draws", {"found": min(found), "dropped": max(dropped)}
+    rng = np.random.default_rng(0)
+    for size in (5, 10):
+        members = [np.flatnonzero(google.labels == label) for label in google.classes]
+        draws = [google[np.concatenate([rng.permutation(rows)[:size] for rows in members])] for _ in range(30)]
+        yield (
+            f"good photos, {size} a class",
+            {"dropped": np.mean([len(find_outliers(few)) / len(few) for few in draws])},
+        )
 
 
 PARTS = {"mediapipe": mediapipe_agreement, "photos": photos, "samples": sample_sets}

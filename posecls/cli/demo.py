@@ -8,9 +8,10 @@ from posecls.cli.console import print_outcome, say
 
 @click.command(short_help="Draw a short workout, count it, and write the reports.")
 @click.option("-o", "--output", type=options.FOLDER, default="posecls_demo", show_default=True, metavar="OUT")
+@click.option("--photos", is_flag=True, help="Also draw folders of photos in OUT/photos, to try bootstrap on.")
 @options.as_json
 @options.force
-def demo(output: Path, as_json: bool, force: bool) -> None:
+def demo(output: Path, photos: bool, as_json: bool, force: bool) -> None:
     """Draw a clip of squats and push-ups, and count it as any other video would be."""
     from posecls.cli.batches import outcomes
     from posecls.cli.tasks import ClassifyTask
@@ -20,7 +21,7 @@ def demo(output: Path, as_json: bool, force: bool) -> None:
     from posecls.reports.outputs import workout_outputs
     from posecls.reports.result_tables import ResultTables
     from posecls.reports.workout_text import describe_result
-    from posecls.workflows.demo import DRAWN, draw_demo
+    from posecls.workflows.demo import DRAWN, draw_demo, draw_photos
     from posecls.workflows.request import Request
 
     clip, reps = output / "demo.mp4", output / "demo_reps.csv"
@@ -34,6 +35,8 @@ def demo(output: Path, as_json: bool, force: bool) -> None:
     )
     say(f"Drawing {' and '.join(f'{count} {name}s' for name, count in DRAWN.items())}.")
     draw_demo(clip)
+    if photos:
+        draw_photos(output / "photos")
     (outcome,) = outcomes(
         ClassifyTask(PoseReader(cache=False), None, (DEFAULT_SET,), Request(), {**shown, "force": force}), [str(clip)]
     )

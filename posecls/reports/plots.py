@@ -70,8 +70,9 @@ def plot_workout(path: PathLike, workout: Workout) -> None:
         _plot_classes(axes, workout, scores)
         measure = "start → turn" if scores.streams or not workout.timeline else "share of the vote"
         axes.set_ylabel(measure if len(workout.people) < 2 else f"{measure}, person {scores.person}")
+    bottom = BAND[0] if any(plain_stretches(workout, scores.person) for scores in people) else 0
     for axes in rows:
-        axes.set(xlim=(0, max(workout.seconds, 1)), ylim=(min(axes.dataLim.ymin, 0) - 0.02, 1.25), yticks=[0, 0.5, 1])
+        axes.set(xlim=(0, max(workout.seconds, 1)), ylim=(bottom - 0.02, 1.25), yticks=[0, 0.5, 1])
     if workout.advice:
         rows[0].set_title(printable(workout.advice), loc="left", fontsize=10, wrap=True)
     rows[-1].set_xlabel("seconds")

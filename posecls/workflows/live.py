@@ -124,7 +124,7 @@ class LiveCounter:
             return replace(state, hold=hold.pose, hold_seconds=self._time - hold.start)
         ends = [part.end for part in (hold, *watched.run[-1:]) if part]
         state = replace(state, rest_seconds=max(self._time - max(ends), 0) if ends else None)
-        if not watched.run or self._time - watched.run[-1].end > REST_SECONDS:
+        if not watched.run or watched.run[-1].end < max(*ends, self._time - REST_SECONDS):
             return state
         return replace(state, exercise=watched.exercise, count=len(watched.run), phase=watched.phase)
 
