@@ -14,8 +14,8 @@ from posecls.core.samples import Samples
 JUDGES = 5  # nearest samples of each class
 TWIN_DISTANCE = 0.06  # a sample this near is the same moment again, and would only vouch for itself
 CLEARLY_NEARER = 1.1  # the own class must be this many times farther than another
-VOUCHING = 1.2  # times as far as the other class's, a sample of its own still speaks for it
-RESEMBLING = 0.7  # a sample this far from every class is a rare variant, and misleads no one
+VOUCHING = 1.3  # times as far as the other class's, a sample of its own still speaks for it
+RESEMBLING = 0.75  # a sample this far from every class is a rare variant, and misleads no one
 ROUNDS = 3  # each leaves out the last one's suspects, so that wrong samples cannot vouch for each other
 MIN_OTHERS = 2  # with fewer of its class to compare with, nothing can be said against a sample
 MAX_SHARE = 0.5  # of a class: if more would go, it is the classes that overlap, not the samples that are wrong
@@ -36,7 +36,7 @@ def find_outliers(samples: Samples) -> list[Outlier]:
     own = np.searchsorted(samples.classes, samples.labels)
     members = [np.flatnonzero(own == index) for index in range(len(samples.classes))]
     recordings = recording_of(samples)
-    suspect = np.zeros(len(samples), bool)
+    suspect, vouched_for = np.zeros((2, len(samples)), bool)
     outliers: list[Outlier] = []
     for _ in range(ROUNDS):
         outliers = []
@@ -44,22 +44,26 @@ def find_outliers(samples: Samples) -> list[Outlier]:
             same_recording = recordings[rows, None] == recordings
             distances[(distances < TWIN_DISTANCE) & (same_recording | (own[rows, None] == own))] = np.inf
             distances[:, suspect] = np.inf
-            nearest = np.empty((len(distances), len(members), JUDGES))
-            for label in np.unique(own[rows]):
-                ours = own[rows] == label
-                # A large class is thinned to the size of ours, or it would be nearer by its numbers alone.
-                thinned = [columns[:: max(len(columns) // len(members[label]), 1)] for columns in members]
-                nearest[ours] = np.stack([_nearest(distances[np.ix_(ours, columns)]) for columns in thinned], axis=1)
+            nearest = [_nearest(distances[:, columns]) for columns in members]
             for offset, row in enumerate(range(len(samples))[rows]):
-                if (rival := _rival(nearest[offset], own[row])) is not None:
+                judges = np.array([block[offset] for block in nearest])
+                if (rival := _rival(judges, own[row])) is not None:
+                    vouched_for[row] = _is_vouched_for(judges[own[row]], judges[rival])
                     shown = np.argsort(distances[offset])[:SHOWN_NEIGHBOURS].tolist()
                     outliers.append(Outlier(row, samples.classes[rival], shown))
         accused = np.bincount(own[[outlier.row for outlier in outliers]], minlength=len(members))
         outliers = [one for one in outliers if accused[own[one.row]] <= MAX_SHARE * len(members[own[one.row]])]
+        outliers = [outlier for outlier in outliers if not vouched_for[outlier.row]]
         previous, suspect = suspect, np.isin(np.arange(len(samples)), [outlier.row for outlier in outliers])
         if (previous == suspect).all():
             break
     return outliers
+
+
+def _is_vouched_for(own: Array, rival: Array) -> bool:
+    """Two samples from the same view speak for an unusual one. In a small class, one must do."""
+    witness = int(np.isfinite(own).all())
+    return bool(own[witness] <= VOUCHING * rival[witness])
 
 
 def _nearest(distances: Array) -> Array:
@@ -76,8 +80,4 @@ def _rival(nearest: Array, own: int) -> int | None:
     # As many judges from every class, or a small one would lose by its size alone.
     means = nearest[:, :others].mean(axis=1)
     rival = int(means.argmin())
-    # Two samples from the same view vouch for an unusual one. In a small class, one must do.
-    witness = 1 if others == JUDGES else 0
-    vouched_for = nearest[own, witness] <= VOUCHING * nearest[rival, witness]
-    resembles_rival = means[own] > CLEARLY_NEARER * means[rival] and nearest[rival, 0] <= RESEMBLING
-    return rival if resembles_rival and not vouched_for else None
+    return rival if means[own] > CLEARLY_NEARER * means[rival] and means[rival] <= RESEMBLING else None
