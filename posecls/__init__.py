@@ -9,6 +9,7 @@ if TYPE_CHECKING:  # "x as x" tells type checkers that the name is public
     from posecls.classification.estimators import PoseClassifier as PoseClassifier, PoseEmbedder as PoseEmbedder
     from posecls.core.errors import InputError as InputError, InputWarning as InputWarning
     from posecls.core.measures import Measures as Measures
+    from posecls.core.neighbourhood import Neighbourhood as Neighbourhood
     from posecls.core.poses import Poses as Poses
     from posecls.core.results import (
         ExerciseSet as ExerciseSet,
@@ -52,6 +53,7 @@ _MODULES = {
     "classification.estimators": ("PoseClassifier", "PoseEmbedder"),
     "core.errors": ("InputError", "InputWarning"),
     "core.measures": ("Measures",),
+    "core.neighbourhood": ("Neighbourhood",),
     "core.poses": ("Poses",),
     "core.results": (
         "ExerciseSet",

@@ -169,6 +169,7 @@ def features(bench: Bench) -> None:
     for part in ("train", "test"):
         cut_gestures(bench.data / "gestures" / part, bench.work / "gestures" / part)
     yoga, gestures = bench.data / "images" / "yoga", bench.work / "gestures"
+    google = bench.data / "samples" / "mlkit"
     for name, arguments, call in [
         ("--help", ["--help"], None),
         ("demo", ["demo"], None),
@@ -187,6 +188,16 @@ def features(bench: Bench) -> None:
             "--report and --plot, 12 s",
             ["classify", short, "--report", "o.html", "--plot", "o.png"],
             f"show(classify({str(short)!r}), report='o.html', plot='o.png')",
+        ),
+        (
+            "--count with Google's samples, 12 s",
+            ["classify", short, "--samples", google, "--count", "squats_down"],
+            f"classify({str(short)!r}, samples={str(google)!r}, count='squats_down')",
+        ),
+        (
+            "suggest, 12 s",
+            ["suggest", short, "--samples", google, "-o", "suggested"],
+            f"suggest({str(short)!r}, 'suggested', samples={str(google)!r})",
         ),
         ("--exercise any, 12 s", ["classify", short, "--exercise", "any"], f"classify({str(short)!r}, exercise='any')"),
         ("teach, 12 s", ["teach", "a", short], f"teach('a', {str(short)!r})"),

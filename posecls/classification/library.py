@@ -31,6 +31,7 @@ class Library:
     """`poses` has the user's samples, if any, and then the built-in ones. `movements` is None without an exercise.
 
     `orders` are those that are kept with the user's samples. `timed_classes` are those that a timeline shows.
+    `folders` are those of the user's samples.
     """
 
     poses: list[SampleIndex]
@@ -39,6 +40,7 @@ class Library:
     checks: dict[str, tuple[Check, ...]]
     orders: tuple[Order, ...] = ()
     timed_classes: frozenset[str] = frozenset()
+    folders: tuple[Path, ...] = ()
 
     def with_classifier(self, voters: int | None, *, mirror: bool) -> Library:
         poses = [SampleIndex(index.samples, own=index.own, voters=voters, mirror=mirror) for index in self.poses]
@@ -78,8 +80,10 @@ def load_library(sources: Sources = None) -> Library:
     if not own:
         return built_in
     library = with_parts(built_in, own)
+    folders = tuple(Path(source).absolute() for source in named if not is_built_in(source) and Path(source).is_dir())
     files = [Path(source, ORDER_FILE) for source in named if not is_built_in(source)]
-    return replace(library, orders=tuple(order for file in files for order in read_orders(file, library.index_of)))
+    orders = tuple(order for file in files for order in read_orders(file, library.index_of))
+    return replace(library, orders=orders, folders=folders)
 
 
 def with_parts(library: Library, own: Parts) -> Library:

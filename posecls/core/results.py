@@ -11,6 +11,8 @@ from posecls.core.poses import Array, Poses
 if TYPE_CHECKING:
     import pandas as pd
 
+    from posecls.core.neighbourhood import Neighbourhood
+
 UNKNOWN = "unknown"
 ANY = "any"
 MIN_REST_SECONDS = 1.0
@@ -241,6 +243,7 @@ class FrameScores:
             recording that belongs to another, and where the pose is far from all of its samples.
         streams: The exercises that were counted, or else the nearest one.
         thresholds: The counter's: the phase at which the turn is entered, and that at which the body is back.
+        neighbourhood: The nearest of your own samples, if you have any.
     """
 
     poses: Poses
@@ -249,6 +252,7 @@ class FrameScores:
     smoothed: dict[str, Array]
     streams: tuple[str, ...]
     thresholds: tuple[float, float]
+    neighbourhood: Neighbourhood | None = None
 
     @property
     def person(self) -> int:

@@ -15,6 +15,8 @@ from posecls.counting.pipeline import THRESHOLDS, Stream
 from posecls.counting.settings import Settings
 
 NO_PERSON = "No person found. Film in good light, with the whole body and the face in view."
+FAR_FROM_SAMPLES = "Most poses are far from your samples. To add some of them, run: posecls suggest VIDEO -o FOLDER"
+MIN_LABELLED_SHARE = 0.5  # of the time
 MIN_FOUND_SHARE = 0.3  # of the frames
 MIN_MOVEMENT = 0.1  # in phase
 
@@ -46,9 +48,12 @@ def advise(poses: Poses, settings: Settings, nearest: Stream | None, others: Seq
     return advice
 
 
-def suggest_counting(timeline: Sequence[Stretch]) -> str | None:
-    """Name the option that would count the user's classes, if the body keeps going from one to another."""
-    entries = Counter(stretch.pose for stretch in timeline)
+def advise_on_classes(timeline: Sequence[Stretch], seconds: float, *, counted: bool) -> str | None:
+    """Say what the user's own samples lack. `counted` is whether any of their classes are to be counted."""
+    if counted:
+        labelled = sum(stretch.end - stretch.start for stretch in timeline)
+        return FAR_FROM_SAMPLES if labelled < MIN_LABELLED_SHARE * seconds else None
+    entries = Counter(stretch.pose for stretch in timeline if not stretch.pose.endswith(("_up", "_down")))
     repeated = [pose for pose, count in entries.items() if count > 1]
     if len(repeated) < 2:
         return None

@@ -18,6 +18,7 @@ from posecls.core.types import PathLike
 from posecls.core.words import clock, plural, spaced
 from posecls.io.outputs import Output
 from posecls.io.writing import written_whole
+from posecls.reports.reasons import reasons_of
 from posecls.reports.review import review_values
 from posecls.reports.stills import Stills
 from posecls.reports.workout_text import amount, tempo_text
@@ -65,7 +66,8 @@ def write_page(path: PathLike, kind: Output, name: str, seconds: float, video: P
 
 
 def write_workout_page(path: PathLike, workout: Workout, video: Path | None, stills: Stills) -> None:
-    write_page(path, Output.WORKOUT_PAGE, workout.input, workout.seconds, video, **review_values(workout, stills))
+    values = review_values(workout, stills) | {"reasons": reasons_of(workout, with_photos=bool(video))}
+    write_page(path, Output.WORKOUT_PAGE, workout.input, workout.seconds, video, **values)
 
 
 def write_index(path: Path, rows: Iterable[tuple[Path | None, list[Any]]]) -> None:

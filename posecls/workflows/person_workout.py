@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from posecls.classification.cleaning import clean
 from posecls.classification.library import Library
 from posecls.classification.scores import ScoredPoses
+from posecls.core.neighbourhood import Neighbourhood
 from posecls.core.poses import Poses
 from posecls.core.results import UNKNOWN, ExerciseSet, FrameScores, Hold, Stretch
-from posecls.counting.advice import advise, suggest_counting
+from posecls.counting.advice import advise, advise_on_classes
 from posecls.counting.frame_scores import frame_scores
 from posecls.counting.holds import find_holds, is_part_of_a_hold
 from posecls.counting.settings import Settings
@@ -19,6 +20,7 @@ from posecls.counting.timeline import find_timeline
 from posecls.form.faults import check_hold
 from posecls.workflows.counting import Counting
 
+SHOWN_SAMPLES = 3
 POSE_LABELS_PER_SECOND = 4  # enough to time a hold
 
 
@@ -62,10 +64,21 @@ def person_workout(poses: Poses, library: Library, settings: Settings, *, every_
     timeline = [] if settings.anything else find_timeline(seen, library, settings.smoothing)
     advice = None
     if not sets and not holds:
-        has_own = any(index.own for index in library.poses)
-        hint = suggest_counting(timeline) if settings.is_open and has_own and not library.orders else None
+        hint = None
+        if any(index.own for index in library.poses) and (counting.ordered or settings.is_open):
+            hint = advise_on_classes(timeline, np.ptp(seen.time), counted=bool(counting.ordered))
         advice = hint or (None if timeline and not nearest else advise(poses, settings, nearest, others))
-    return PersonWorkout(sets, holds, timeline, frame_scores(poses, scored, shown, sets, settings), advice)
+    scores = frame_scores(poses, scored, shown, sets, settings)
+    return PersonWorkout(sets, holds, timeline, replace(scores, neighbourhood=_neighbourhood(scored, library)), advice)
+
+
+def _neighbourhood(scored: list[ScoredPoses], library: Library) -> Neighbourhood | None:
+    """Among the larger set of the user's samples, where some are of the whole body and some from the waist up."""
+    own = max((rival for rival in scored if rival.index.own), key=lambda rival: len(rival.index.samples), default=None)
+    if not own:
+        return None
+    nearest = own.nearest_samples(SHOWN_SAMPLES)
+    return Neighbourhood(own.poses.time, own.votes, *nearest, own.index.samples, library.folders)
 
 
 def probes_of(poses: Poses) -> Poses:

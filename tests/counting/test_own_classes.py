@@ -193,3 +193,13 @@ def test_from_drawn_photos_to_a_count():
     made = run("bootstrap", "demo/photos", "--count", "knee_bend=standing,squatting")
     assert "Counted: knee_bend (standing → squatting)" in made.stderr
     assert counted("demo/demo.mp4", samples=None) == [("knee_bend", 4), ("pushup", 3)]
+
+
+def test_choosing_a_moment_on_the_page_shows_its_votes_and_nearest_samples(browse):
+    posecls.show(posecls.count(through("squatting", "standing"), samples="own"), report="page.html")
+    page = browse(offline=True)
+    page.goto(Path("page.html").resolve().as_uri())
+    assert "standing 100%" in page.inner_text(".reasons output")
+    page.click(".timeline")  # its middle, where the figure squats
+    assert "squatting 100%" in page.inner_text(".reasons output")
+    assert ["squatting.jpg" in text for text in page.locator(".reasons figcaption").all_inner_texts()] == [True] * 3
