@@ -22,7 +22,7 @@ LEAST_SECONDS = 5.0  # and the least
 KEPT_REPETITIONS = 3  # these stay in the window through a rest of any length, and supply the samples
 MARGIN_SECONDS = 0.3  # kept before and after them
 LOOK_SECONDS = 0.2  # between two looks at the window, unless a repetition is just ending
-SURE_AT_ONCE = 0.7  # the confidence from which a first repetition is announced as it ends
+SURE_AT_ONCE = 0.9  # the confidence from which a first repetition is announced as it ends
 WAIT_SECONDS = 3.0  # a less sure one may be only getting into position, so it waits this long for a second
 OVERLAP = 0.3  # of a way out, by which a repetition may seem to begin before the last has ended
 
