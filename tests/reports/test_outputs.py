@@ -101,7 +101,7 @@ def test_the_page_in_a_browser(clip, browse):
     )
     expect(page.locator("tr.now th")).to_have_text(re.compile("^2"))
     assert MARKUP in page.inner_text("header") and "<img" in page.inner_text("h2")
-    assert page.locator("img").count() == 2
+    assert [page.locator(part).count() for part in ("#part1 img", ".reasons img", "img")] == [2, 3, 5]
     assert page.evaluate("() => document.documentElement.scrollWidth") <= 360
     assert not requests
 
