@@ -36,9 +36,6 @@ class Matches(NamedTuple):
     def similarity(self) -> Array:
         return np.maximum.reduce([self.forwards, self.backwards - BACKWARDS_COST, self.side_to_side])
 
-    def take(self, rows: slice | Array) -> Matches:
-        return Matches(*(column[rows] for column in self))
-
 
 class MovementIndex:
     """Each prototype also stands for its mirror image, and for itself from the turn to the start."""

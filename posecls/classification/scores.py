@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from posecls.classification.neighbours import unit
 from posecls.classification.sample_index import SampleIndex
 from posecls.core.poses import Array, Poses
 
@@ -25,6 +26,11 @@ class ScoredPoses:
             rows.append(np.argsort(block, axis=1)[:, :count])
             distances.append(np.take_along_axis(block, rows[-1], axis=1))
         return np.concatenate(rows), np.concatenate(distances)
+
+    def change(self, earlier: Array, later: Array, trust: Array) -> Array:
+        """Measure how far the pose moves from each of some rows to each of others, over what is trusted."""
+        moved = unit(self.features.vectors[later], trust) - unit(self.features.vectors[earlier], trust)
+        return np.sqrt((moved**2 * trust).sum(axis=(1, 2)))
 
     def distance_to(self, label: str) -> Array:
         return self.distances[:, self.index.classes.index(label)]

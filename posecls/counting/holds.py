@@ -6,7 +6,6 @@ from itertools import pairwise
 import numpy as np
 
 from posecls.classification.labels import deciding_set
-from posecls.classification.neighbours import unit
 from posecls.classification.sample_index import MIN_REACH
 from posecls.classification.scores import ScoredPoses
 from posecls.core.poses import Array
@@ -102,8 +101,7 @@ def _is_still(scored: ScoredPoses, rows: Array) -> bool:
     """A crouching walk stays near a wall sit, but does not stay put."""
     time, trust = scored.poses.time[rows], scored.features.trust[rows]
     later = np.minimum(np.searchsorted(time, time + STILL_SECONDS), len(rows) - 1)
-    change = unit(scored.features.vectors[rows[later]], trust) - unit(scored.features.vectors[rows], trust)
-    return bool(np.median(np.sqrt((change**2 * trust).sum(axis=(1, 2)))) <= STILL_DISTANCE)
+    return bool(np.median(scored.change(rows, rows[later], trust)) <= STILL_DISTANCE)
 
 
 def _is_plainly_seen(scored: ScoredPoses, label: str, rows: Array) -> bool:

@@ -17,18 +17,19 @@ from posecls.counting.smoothing import PHASE_SECONDS, smooth
 
 def count_order(order: Order, scored: ScoredPoses, settings: Settings) -> Stream:
     """Where the user has set the thresholds, the plain votes are counted."""
-    ways = [order, order._replace(classes=order.classes[::-1])] if order.either_way else [order]
-    return max((_count_one_way(way, scored, settings) for way in ways), key=lambda stream: len(stream.reps))
-
-
-def _count_one_way(order: Order, scored: ScoredPoses, settings: Settings) -> Stream:
-    time, columns = scored.poses.time, [scored.index.classes.index(label) for label in order.classes]
     within_reach = (scored.distances <= scored.index.reach).any(axis=1, keepdims=True)
-    raw = (scored.votes * within_reach if settings.thresholds else class_scores(scored))[:, columns]
+    scores = scored.votes * within_reach if settings.thresholds else class_scores(scored)
+    ways = [order, order._replace(classes=order.classes[::-1])] if order.either_way else [order]
+    return max((_count_one_way(way, scored, scores, settings) for way in ways), key=lambda stream: len(stream.reps))
+
+
+def _count_one_way(order: Order, scored: ScoredPoses, scores: Array, settings: Settings) -> Stream:
+    time, columns = scored.poses.time, [scored.index.classes.index(label) for label in order.classes]
+    raw = scores[:, columns]
     smoothed = smooth(time, raw, settings.smoothing or PHASE_SECONDS)
     thresholds = settings.thresholds or THRESHOLDS
     awaited = _awaited(time, smoothed, thresholds[0])
-    raw, smoothed = (_progress(scores, awaited, thresholds) for scores in (raw, smoothed))
+    raw, smoothed = (_progress(values, awaited, thresholds) for values in (raw, smoothed))
     reps = count_scores(time, smoothed, thresholds)
     return Stream(Naming(order.name), None, time, raw, smoothed, reps, order.classes[awaited[-1]])
 

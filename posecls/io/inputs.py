@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -52,6 +52,11 @@ def kind_of(path: Path) -> Kind:
     from posecls.media.photo import is_still_photo
 
     return "photo" if is_still_photo(path) else "video"
+
+
+def expand_paths(given: PathLike | Sequence[PathLike]) -> list[Path]:
+    """As `expand`, for one file or folder or for several."""
+    return [Path(path) for path in expand([given] if isinstance(given, str | os.PathLike) else given)]
 
 
 def expand(names: Iterable[PathLike], skipped: Path | None = None, *, sound: bool = False) -> list[str]:

@@ -40,7 +40,7 @@ def completed(poses: Poses, fps: float | None, size: tuple[int, int] | None) -> 
     """With the times and the pixels that `fps` and `size` give, where the poses lack them."""
     if fps and not poses.timed:
         poses = poses.at_rate(fps)
-    size = poses.size or (None if size is None else (int(size[0]), int(size[1])))
+    size = poses.size or size
     flat = poses.points[poses.found, :, :2]
     if not len(flat) or np.median((np.nanmax(flat, axis=1) - np.nanmin(flat, axis=1)).max(axis=1)) >= UNIT_EXTENT:
         return replace(poses, size=size)

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import base64
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import cv2
 import numpy as np
 
 from posecls.core.errors import InputError
@@ -19,6 +17,7 @@ from posecls.core.words import spaced
 from posecls.io.cache import file_digest
 from posecls.media.photo import read_photo
 from posecls.media.sheet import skeleton_alone, thumbnail
+from posecls.reports.stills import jpeg_address
 from posecls.training.manifest import Manifest
 from posecls.training.photo_folder import class_folders
 
@@ -54,8 +53,7 @@ def _samples(near: Neighbourhood, *, with_photos: bool) -> dict[int, dict[str, s
         label, name = str(near.samples.labels[row]), str(near.samples.names[row])
         photo = _photo(sources, label, name) if row in pictured else None
         pixels = skeleton_alone(near.samples.points[row]) if photo is None else photo
-        jpeg = base64.b64encode(cv2.imencode(".jpg", pixels[:, :, ::-1], [cv2.IMWRITE_JPEG_QUALITY, 60])[1].tobytes())
-        shown[row] = {"pose": spaced(label), "name": name, "picture": f"data:image/jpeg;base64,{jpeg.decode()}"}
+        shown[row] = {"pose": spaced(label), "name": name, "picture": jpeg_address(pixels, quality=60)}
     return shown
 
 

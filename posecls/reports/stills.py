@@ -9,7 +9,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from posecls.core.poses import Poses
+from posecls.core.poses import Array, Poses
 from posecls.core.results import Workout
 from posecls.media.picture import Picture, scaling
 from posecls.media.tone_mapping import tone_mapped
@@ -58,5 +58,10 @@ def _around(picture: Picture, poses: Poses, time: float, transfer: int) -> str:
     to_picture[:2, 2] += (low + high - side) / 2
     large = picture.crop(to_picture, (3 * SIDE, 3 * SIDE), black_border=True)
     pixels = tone_mapped(cv2.resize(large, (SIDE, SIDE), interpolation=cv2.INTER_AREA), transfer)
-    jpeg = cv2.imencode(".jpg", pixels[:, :, ::-1], [cv2.IMWRITE_JPEG_QUALITY, 80])[1]
+    return jpeg_address(pixels, quality=80)
+
+
+def jpeg_address(pixels: Array, quality: int) -> str:
+    """Encode RGB pixels as a data address."""
+    jpeg = cv2.imencode(".jpg", pixels[:, :, ::-1], [cv2.IMWRITE_JPEG_QUALITY, quality])[1]
     return f"data:image/jpeg;base64,{base64.b64encode(jpeg.tobytes()).decode()}"

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from posecls.core.errors import InputError, as_input_error
 from posecls.core.orders import Order
 from posecls.core.samples import Samples
-from posecls.core.types import PathLike, Progress
+from posecls.core.types import PathLike, Progress, as_tuple
 from posecls.figure.sample_sets import USER_FOLDER, WAIST_UP_FILE
 from posecls.io.order_file import ORDER_FILE, keep_orders, read_orders
 from posecls.io.outputs import Output, check_outputs
@@ -111,7 +111,7 @@ def bootstrap(
         photos = list_photos(folder, target.folder)
         _check_places(folder, photos, target, mlkit)
         check_outputs([(mlkit, Output.SAMPLES)], [photo.path for photo in photos], force=force)
-        orders = [Order.parse(text) for text in ([count] if isinstance(count, str) else count)]
+        orders = [Order.parse(text) for text in as_tuple(count)]
         for order in orders:
             order.check({photo.label for photo in photos})
         manifest = target.manifest

@@ -12,7 +12,7 @@ import numpy as np
 from posecls.classification.library import Library, load_library
 from posecls.core.errors import InputError, as_input_error
 from posecls.core.samples import Samples
-from posecls.core.types import PathLike
+from posecls.core.types import PathLike, as_tuple
 from posecls.figure.sample_sets import WAIST_UP_FILE, Sources, resolve_sources, sample_files, sample_parts
 from posecls.io.outputs import Output, check_outputs, write_with_receipts
 from posecls.io.sample_csv import sample_csv_bytes
@@ -36,7 +36,7 @@ def export_samples(
         sources = resolve_sources(samples)
         parts = [part for source in sources for part in sample_parts(source)]
         if exercise:
-            parts = _of_exercises(parts, load_library(sources), [exercise] if isinstance(exercise, str) else exercise)
+            parts = _of_exercises(parts, load_library(sources), as_tuple(exercise))
         parts = list(map(_in_pixels, parts))
         every, target = Samples.concatenate(parts), Path(output)
         if target.suffix.lower() == ".csv":

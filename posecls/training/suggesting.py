@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ import numpy as np
 
 from posecls.classification.cleaning import clean
 from posecls.classification.library import load_library
-from posecls.classification.neighbours import distances_between, unit
+from posecls.classification.neighbours import distances_between
 from posecls.classification.sample_index import SampleIndex
 from posecls.classification.scores import ScoredPoses
 from posecls.core.cores import usable_cores
@@ -24,7 +23,7 @@ from posecls.core.types import PathLike
 from posecls.estimation.reader import PoseReader
 from posecls.figure.sample_sets import Sources
 from posecls.io.cache import file_digest
-from posecls.io.inputs import expand, kind_of
+from posecls.io.inputs import expand_paths, kind_of
 from posecls.io.writing import written_whole
 from posecls.media.tone_mapping import tone_mapped
 from posecls.media.video import Video
@@ -70,7 +69,7 @@ def suggest(
         own = [index for index in load_library(samples).poses if index.own]
         if not own:
             raise InputError("there are no samples of your own to add to: run bootstrap, or give `samples=PATH`")
-        paths = [Path(path) for path in expand([videos] if isinstance(videos, str | os.PathLike) else videos)]
+        paths = expand_paths(videos)
         if others := [path for path in paths if kind_of(path) != "video"]:
             raise InputError(f"{others[0]} is not a video, and has no frames to save")
         index = max(own, key=lambda rival: len(rival.samples))
@@ -98,8 +97,7 @@ def most_lacking(scored: ScoredPoses, most: int = MOST_FRAMES) -> list[int]:
 def _is_passing(scored: ScoredPoses) -> Array:
     time, trust = scored.poses.time, scored.features.trust
     before, after = (np.clip(np.arange(len(time)) + step, 0, len(time) - 1) for step in (-1, 1))
-    change = unit(scored.features.vectors[after], trust) - unit(scored.features.vectors[before], trust)
-    speed = np.sqrt((change**2 * trust).sum(axis=(1, 2))) / np.maximum(time[after] - time[before], 1e-3)
+    speed = scored.change(before, after, trust) / np.maximum(time[after] - time[before], 1e-3)
     return np.asarray(speed > np.quantile(speed, 1 - PASSING_SHARE))
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -32,7 +31,7 @@ from posecls.counting.settings import Settings
 from posecls.estimation.reader import PoseReader, check_proportions, check_timed
 from posecls.figure.sample_sets import DEFAULT_SET, USER_FOLDER
 from posecls.io.cache import file_digest
-from posecls.io.inputs import expand, kind_of
+from posecls.io.inputs import expand_paths, kind_of
 from posecls.io.outputs import Output, check_outputs
 from posecls.io.sample_csv import read_sample_csv, sample_csv_bytes
 from posecls.io.writing import write_files
@@ -106,7 +105,7 @@ def teach(
             f"{name!r} cannot be a name: use up to 60 letters, digits and underscores, but not any or unknown"
         )
     with as_input_error():
-        paths = [Path(path) for path in expand([videos] if isinstance(videos, str | os.PathLike) else videos)]
+        paths = expand_paths(videos)
         learners = {path: _learner(path, reader, person, hold=hold) for path in paths}
         picks, repetitions = [], {}
         for path, poses in learners.items():

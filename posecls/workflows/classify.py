@@ -13,11 +13,11 @@ from posecls.core.errors import InputError, as_input_error
 from posecls.core.people import Person, checked_person, choose_people
 from posecls.core.poses import Poses
 from posecls.core.results import PhotoLabel, Workout
-from posecls.core.types import PathLike, Progress
+from posecls.core.types import Names, PathLike, Progress
 from posecls.estimation.reader import PoseReader, check_proportions, check_timed, name_of
 from posecls.figure.sample_sets import Sources
 from posecls.io.inputs import kind_of
-from posecls.workflows.request import CountOptions, Names, Request, check_countable
+from posecls.workflows.request import CountOptions, Request, check_countable
 from posecls.workflows.workout_counter import WorkoutCounter
 
 

@@ -16,14 +16,14 @@ from posecls.core.cores import one_core_arithmetic
 from posecls.core.people import Person, checked_person
 from posecls.core.poses import ROWS_PER_BLOCK, Array, Poses, span
 from posecls.core.results import Rep, Workout
-from posecls.core.types import Span
+from posecls.core.types import Names, Span
 from posecls.counting.holds import MAX_LAPSE_SECONDS, find_holds
 from posecls.figure.sample_sets import Sources
 from posecls.workflows.counting import REST_SECONDS
 from posecls.workflows.live_person import WatchedPerson
 from posecls.workflows.live_state import LiveChange, LiveState, changes_between, framing_hint
 from posecls.workflows.person_workout import probes_of
-from posecls.workflows.request import CountOptions, Names, Request, check_countable
+from posecls.workflows.request import CountOptions, Request, check_countable
 
 if TYPE_CHECKING:
     from posecls.estimation.tracker import Tracker

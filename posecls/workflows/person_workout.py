@@ -48,8 +48,7 @@ def person_workout(poses: Poses, library: Library, settings: Settings, *, every_
 
     def holds_outside(sets: list[ExerciseSet]) -> list[Hold]:
         holds = find_holds(scored, sets, int(seen.person[0])) if scored else []
-        wanted = [hold for hold in holds if settings.wants(hold.pose) and hold.pose not in ordered]
-        return [check_hold(hold, seen, library.checks.get(hold.pose, ())) for hold in wanted]
+        return [hold for hold in holds if settings.wants(hold.pose) and hold.pose not in ordered]
 
     streams, others = counting.asked_for, counting.not_asked_for
     nearest = None if streams else counting.nearest_stream()
@@ -60,6 +59,7 @@ def person_workout(poses: Poses, library: Library, settings: Settings, *, every_
     counted = [(stream, sets) for stream, sets in counted if not is_part_of_a_hold(sets, holds, scored)]
     sets = [exercise_set for _, own_sets in counted for exercise_set in own_sets]
     holds = holds_outside(sets) if holds and sets else holds
+    holds = [check_hold(hold, seen, library.checks.get(hold.pose, ())) for hold in holds]
     shown = [stream for stream, _ in counted] or ([nearest] if nearest and not holds else [])
     timeline = [] if settings.anything else find_timeline(seen, library, settings.smoothing)
     advice = None

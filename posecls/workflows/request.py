@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
@@ -15,6 +14,7 @@ from posecls.core.orders import Order
 from posecls.core.poses import Poses
 from posecls.core.results import ANY
 from posecls.core.samples import class_name
+from posecls.core.types import Names, as_tuple
 from posecls.counting.pipeline import THRESHOLDS
 from posecls.counting.settings import Settings
 from posecls.figure.sample_sets import Sources
@@ -24,8 +24,6 @@ MAX_NEIGHBOURS = 1000
 MAX_PIXELS = 1e7
 MILLISECOND_STEP = 4.0  # between frames; no repetition shows in frames that are so many seconds apart
 MIN_STEPS = 10  # by which to tell that
-
-Names = str | Sequence[str] | None
 
 
 class CountOptions(TypedDict, total=False):
@@ -60,8 +58,8 @@ class Request:
 
     @classmethod
     def of(cls, exercise: Names, options: CountOptions) -> Request:
-        given: dict[str, Any] = {**options, "count": as_tuple(options.get("count"))}
-        return cls(as_tuple(exercise), **given)
+        given: dict[str, Any] = {**options, "count": as_tuple(options.get("count") or None)}
+        return cls(as_tuple(exercise or None), **given)
 
     def counter(self, samples: Sources) -> WorkoutCounter:
         """Check the request against the samples, forgiving its spelling."""
@@ -111,10 +109,6 @@ class Request:
         if not orders and (self.enter is not None or self.exit is not None):
             raise InputError("the thresholds need something to count: add `count=CLASS`")
         return orders
-
-
-def as_tuple(names: Names) -> tuple[str, ...]:
-    return (names,) if isinstance(names, str) and names else tuple(names or ())
 
 
 def check_countable(name: object, poses: Poses) -> None:
