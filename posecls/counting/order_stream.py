@@ -11,14 +11,14 @@ from posecls.counting.class_scores import class_scores
 from posecls.counting.counter import MAX_GAP_SECONDS
 from posecls.counting.naming import Naming
 from posecls.counting.pipeline import THRESHOLDS, Stream, count_scores
+from posecls.counting.series import Series
 from posecls.counting.settings import Settings
 from posecls.counting.smoothing import PHASE_SECONDS, smooth
 
 
-def count_order(order: Order, scored: ScoredPoses, settings: Settings) -> Stream:
+def count_order(order: Order, scored: ScoredPoses, series: Series, settings: Settings) -> Stream:
     """Where the user has set the thresholds, the plain votes are counted."""
-    within_reach = (scored.distances <= scored.index.reach).any(axis=1, keepdims=True)
-    scores = scored.votes * within_reach if settings.thresholds else class_scores(scored)
+    scores = scored.votes * scored.known[:, None] if settings.thresholds else class_scores(scored, series)
     ways = [order, order._replace(classes=order.classes[::-1])] if order.either_way else [order]
     return max((_count_one_way(way, scored, scores, settings) for way in ways), key=lambda stream: len(stream.reps))
 

@@ -37,7 +37,7 @@ class Counting(NamedTuple):
         series, index = Series.from_poses(poses), _index_for(poses, library, settings)
         orders = [*settings.orders, *(order for order in library.orders if settings.wants(order.name))]
         scored = {samples: ScoredPoses(poses, samples) for samples in set(map(library.index_of, orders))}
-        ordered = [count_order(order, scored[library.index_of(order)], settings) for order in orders]
+        ordered = [count_order(order, scored[library.index_of(order)], series, settings) for order in orders]
         taken = [rep for stream in ordered for rep in stream.reps]
         found = count_repetitions(series, index, settings) if index or settings.anything else []
         discovered = [rest for stream in found if (rest := _outside(stream, taken))]
