@@ -15,7 +15,7 @@ def deciding_set(scored: Sequence[ScoredPoses]) -> Array:
     """For each row, the index of the sample set that labels it, or -1 if the pose is unknown to all."""
     nearest = np.array([one.nearest for one in scored])
     ranked = nearest - np.array([[OWN_MARGIN * one.index.own] for one in scored])
-    known = np.array([(one.distances <= one.index.reach).any(axis=1) for one in scored])
+    known = np.array([rival.known for rival in scored])
     return np.where(known.any(axis=0), np.where(known, ranked, np.inf).argmin(axis=0), -1)
 
 

@@ -19,10 +19,14 @@ BLOCK_CELLS = 400_000  # query × sample distances at a time: they stay in the p
 
 
 class Reading(NamedTuple):
-    """For n poses and c classes. votes: (n, c) shares. distances: (n, c) to each class's nearest samples."""
+    """For n poses and c classes. votes: (n, c) shares. distances: (n, c) to each class's nearest samples.
+
+    to_any_sample: (n,) the distance to the one nearest sample.
+    """
 
     votes: Array
     distances: Array
+    to_any_sample: Array
 
 
 class Neighbours:
@@ -62,14 +66,16 @@ class Neighbours:
     def read(self, features: Features, voters: int | None = None) -> Reading:
         """By default there are `VOTERS`, and a small class's distance is judged by fewer."""
         votes, distances = np.zeros((2, len(features.vectors), len(self.classes)), np.float32)
+        to_any_sample = np.zeros(len(votes), np.float32)
         for rows, block in self._blocks(features):
             similarity, by_view = self._similarity(block)
+            to_any_sample[rows] = _distance(similarity.max(axis=1))
             for index in range(len(self.classes)):
                 own = similarity[:, self.bounds[index] : self.bounds[index + 1]]
                 count = min(voters, own.shape[1]) if voters else neighbours_for(own.shape[1])
                 distances[rows, index] = _distance(np.partition(own, -count, axis=1)[:, -count:]).mean(axis=1)
             votes[rows] = self._votes(*self._rerank(block, similarity, by_view, voters or VOTERS))
-        return Reading(votes, distances)
+        return Reading(votes, distances, to_any_sample)
 
     def vote(self, features: Features, voters: int = VOTERS) -> tuple[Array, Array]:
         """Each class's share of the vote, and the distance to the nearest sample."""

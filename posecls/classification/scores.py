@@ -5,19 +5,24 @@ from __future__ import annotations
 import numpy as np
 
 from posecls.classification.neighbours import unit
-from posecls.classification.sample_index import SampleIndex
+from posecls.classification.sample_index import MIN_REACH, SampleIndex
 from posecls.core.poses import Array, Poses
 
 
 class ScoredPoses:
-    """`votes` and `distances` are (n, classes). Every row of `poses` must hold a pose."""
+    """`votes` and `distances` are (n, classes). Every row of `poses` must hold a pose.
+
+    `known` is (n,) whether a pose is of any class at all.
+    """
 
     def __init__(self, poses: Poses, index: SampleIndex) -> None:
         self.poses = poses
         self.index = index
         self.features = index.embedding(poses.points, poses.visibility)
-        self.votes, self.distances = index.neighbours.read(self.features, index.voters)
+        self.votes, self.distances, to_any_sample = index.neighbours.read(self.features, index.voters)
         self.nearest: Array = self.distances.min(axis=1)
+        # A class of many views reaches far, but only a pose that is like one of its samples is of it.
+        self.known: Array = (self.distances <= index.reach).any(axis=1) & (to_any_sample <= MIN_REACH)
 
     def nearest_samples(self, count: int) -> tuple[Array, Array]:
         """(n, count) rows of the index's samples, the nearest first, and their distances."""
