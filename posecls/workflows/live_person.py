@@ -6,9 +6,11 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 
+import numpy as np
+
 from posecls.classification.cleaning import clean
 from posecls.classification.library import Library
-from posecls.core.poses import Poses
+from posecls.core.poses import Array, Poses
 from posecls.core.results import UNKNOWN, ExerciseSet, Hold, Rep
 from posecls.counting.discovery import CLEAR_LIFT
 from posecls.counting.pipeline import THRESHOLDS, Stream
@@ -19,11 +21,13 @@ from posecls.workflows.counting import REST_SECONDS, Counting
 
 RECENT_SECONDS = 14.0  # the most that is looked back, apart from the last repetitions
 LEAST_SECONDS = 5.0  # and the least
+LONGEST_PASS_SECONDS = 120.0  # through an order of classes
 KEPT_REPETITIONS = 3  # these stay in the window through a rest of any length, and supply the samples
 MARGIN_SECONDS = 0.3  # kept before and after them
 LOOK_SECONDS = 0.2  # between two looks at the window, unless a repetition is just ending
 SURE_AT_ONCE = 0.9  # the confidence from which a first repetition is announced as it ends
 WAIT_SECONDS = 3.0  # a less sure one may be only getting into position, so it waits this long for a second
+QUICK_SECONDS, FLICKER_SECONDS = 0.5, 2.0  # repetitions as quick as the first must go on for the second
 OVERLAP = 0.3  # of a way out, by which a repetition may seem to begin before the last has ended
 
 
@@ -52,10 +56,18 @@ class WatchedPerson:
             for rep in last_few:
                 kept |= (rep.start - MARGIN_SECONDS <= time) & (time <= rep.end + MARGIN_SECONDS)
             kept &= time >= min(earliest, row.time[0] - LEAST_SECONDS)
+        if self._settings.orders or self._library.orders:
+            kept |= self._slow_pass(float(row.time[0]))
         self.window = Poses.concatenate([self.window[kept], row])
         if self._stream and self._stream.samples:
             newest = shape_of(Series.from_poses(row).points)
             self.phase = float(read_poses(newest, self._stream.samples).phase[0])
+
+    def _slow_pass(self, now: float) -> Array:
+        """Pick a row for each second since the last repetition, since a pass through classes may take minutes."""
+        time = self.window.time
+        since = max([now - LONGEST_PASS_SECONDS, *(rep.end - MARGIN_SECONDS for rep in self.run[-1:])])
+        return (time > since) & (np.diff(np.floor(time), prepend=-np.inf) > 0)
 
     @property
     def is_due(self) -> bool:
@@ -74,6 +86,8 @@ class WatchedPerson:
             if self.run and stream.reps[-1].turn <= self.run[-1].end:
                 continue
             for exercise_set in counting.measure_sets(stream):
+                if self._may_be_flicker(exercise_set):
+                    continue
                 if len(stream.reps) > 1 or self._is_settled(exercise_set):
                     for rep in filter(self._is_new, exercise_set.reps):
                         # The counter fires before the body is quite back, which is too soon to measure the way.
@@ -86,6 +100,11 @@ class WatchedPerson:
         """A later look may read the same movement otherwise, but the next one begins only after it has ended."""
         last = self.run[-1] if self.run else None
         return not last or (rep.turn > last.end and rep.start > last.end - OVERLAP * (rep.turn - rep.start))
+
+    def _may_be_flicker(self, found: ExerciseSet) -> bool:
+        """The pose model can swap two limbs back and forth for a moment. A quick exercise goes on for longer."""
+        quick = found.tension_seconds / found.count < QUICK_SECONDS
+        return quick and found.end - found.start < FLICKER_SECONDS and found.exercise != self.exercise
 
     def _is_settled(self, single: ExerciseSet) -> bool:
         """Another exercise that comes straight after a repetition is more often a slip of the pose model."""

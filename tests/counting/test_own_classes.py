@@ -143,6 +143,12 @@ def test_live_counts_an_order_from_landmark_arrays():
     assert [(event.exercise, event.count) for event in events] == [("go", 1), ("go", 2), ("go", 3)]
 
 
+def test_live_counts_a_pass_that_takes_a_minute():
+    poses = film(Motion().wait(2).move(CLASSES["squatting"], 1).wait(60).move(STANDING, 1).wait(2), 5)
+    counter = posecls.LiveCounter("own", count="squatting")
+    assert [event.count for row in range(len(poses)) for event in counter.update(poses[row])] == [1]
+
+
 def test_live_takes_pictures():
     counter = posecls.LiveCounter("exercises")
     events = [event for number, rgb in enumerate(squat_frames()) for event in counter.update(rgb, number / CLIP_FPS)]
@@ -203,3 +209,12 @@ def test_choosing_a_moment_on_the_page_shows_its_votes_and_nearest_samples(brows
     page.click(".timeline")  # its middle, where the figure squats
     assert "squatting 100%" in page.inner_text(".reasons output")
     assert ["squatting.jpg" in text for text in page.locator(".reasons figcaption").all_inner_texts()] == [True] * 3
+
+
+def test_a_class_of_many_views_does_not_take_in_another_pose():
+    views = [film(Motion(pose("plank")).wait(0.05), around=around).points for around in (0, 90)]
+    write_sample_csv(Path("wide", "plank.csv"), posecls.Samples.of_class("plank", np.concatenate(views), "a.jpg"))
+    timelines = [
+        posecls.count(film(Motion(pose(name)).wait(2)), samples="wide").timeline for name in ("plank", "kneeling")
+    ]
+    assert [len(timeline) for timeline in timelines] == [1, 0]
