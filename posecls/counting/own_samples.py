@@ -14,7 +14,6 @@ from posecls.counting.swings import Swings
 
 MIN_WORTH_SHARE = 0.4  # of the run's median worth
 FORWARDS_SAY = 2  # in which way round a run is read, for a swing that starts where the exercise's file says
-REACH_SHARE = 0.8  # of the way from start to turn
 BLEND_SHARPNESS = 1.5  # the power of their likeness by which crossing swings are averaged
 OFF_THE_WAY_WEIGHT = 0.03  # of a squared distance at right angles to a crossing movement
 
@@ -44,7 +43,7 @@ def own_samples(run: Run, series: Series, index: MovementIndex | None) -> SetSam
         if alternates:  # the sure swings may all be of one side
             other_way = (turn - start)[:, [*PARTNERS, -1]]
             turns, sides = [turn, start + other_way, start + other_way * (-1, 1)], np.r_[sides, -sides, -sides]
-    reach = REACH_SHARE * float(np.median(np.linalg.norm((turn - starts[0]) * weights, axis=(1, 2))))
+    reach = float(np.median(np.linalg.norm((turn - starts[0]) * weights, axis=(1, 2))))
     seconds = float(np.median(swings.seconds)) / (2 if crossing else 1)
     along = np.concatenate([*poses, *starts, *turns])
     return SetSamples(

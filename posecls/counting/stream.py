@@ -61,7 +61,9 @@ def read_poses(shapes: Array, samples: SetSamples) -> Reading:
     measured = [part.reshape(len(part), -1) @ samples.metric for part in (shapes, samples.starts, samples.turns)]
     (to_start, _), (to_turn, turn) = (nearest(measured[0], known) for known in measured[1:])
     away, _ = nearest(shapes * samples.weights, samples.along * samples.weights)
-    return Reading(phase(to_start, to_turn), away <= samples.reach, samples.sides[turn])
+    # Off the exercise's way, as when bending to pick up a bar, being nearer to one end says less and less.
+    say = (1 - (away / max(samples.reach, 1e-9)) ** 2).clip(0)
+    return Reading(0.5 + say * (phase(to_start, to_turn) - 0.5), say > 0, samples.sides[turn])
 
 
 def nearest(shapes: Array, known: Array) -> tuple[Array, Array]:
