@@ -15,7 +15,6 @@ from posecls.classification.sample_index import SampleIndex
 from posecls.core.checks import Check
 from posecls.core.errors import InputError, UnknownExerciseError
 from posecls.core.orders import Order
-from posecls.core.sample_names import is_taught
 from posecls.core.samples import Exercise, Samples, class_name
 from posecls.core.types import PathLike
 from posecls.figure.key_poses import KeyPoses
@@ -54,7 +53,7 @@ class Library:
                 return index
         raise InputError(f"the classes of {order} must be of one set of samples, and all whole-body or all waist-up")
 
-    def find(self, name: str) -> str:
+    def find(self, name: str, *, aliases: bool = True) -> str:
         """The exercise or hold that a name stands for, however it is spelt: `Press-ups` is `pushup`."""
         names = [
             *self.exercises,
@@ -62,7 +61,8 @@ class Library:
             *(label for index in self.poses for label in index.holds),
         ]
         spellings = [(one, one) for one in names]
-        spellings += [(class_name(other), one.name) for one in self.exercises.values() for other in one.also]
+        if aliases:
+            spellings += [(class_name(other), one.name) for one in self.exercises.values() for other in one.also]
         for simplified in (str, _stem):
             if found := [one for spelling, one in spellings if simplified(spelling) == simplified(class_name(name))]:
                 return found[0]
@@ -93,8 +93,7 @@ def with_parts(library: Library, own: Parts) -> Library:
     prototypes = [prototypes_of(part.name, generate_repetitions(part), Origin.OWN) for part in described]
     for exercise in sampled.exercises:
         up, down = (sampled[sampled.labels == label] for label in exercise.labels)
-        origin = Origin.TAUGHT if all(map(is_taught, up.names.tolist())) else Origin.OWN
-        prototypes.append(prototypes_of(exercise.name, paired_repetitions(up, down), origin))
+        prototypes.append(prototypes_of(exercise.name, paired_repetitions(up, down), Origin.OWN))
     exercises = {one.name: one for one in sampled.exercises} | library.exercises | _described(own)
     known = library.movements.prototypes if library.movements else _everyday()
     movements = MovementIndex(Prototypes.concatenate([known, *prototypes])) if exercises else None

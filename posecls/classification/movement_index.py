@@ -79,7 +79,7 @@ class MovementIndex:
 
     def goes_either_way(self, name: str) -> bool:
         """Whether it is a user's exercise of which either pose may be the start."""
-        own = (self.prototypes.names == name) & (self.prototypes.origin >= Origin.TAUGHT)
+        own = (self.prototypes.names == name) & (self.prototypes.origin == Origin.OWN)
         return len(set(self.prototypes.starts_up[own])) > 1
 
     @property

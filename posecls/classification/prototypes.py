@@ -16,8 +16,7 @@ from posecls.figure.repetitions import Repetitions
 class Origin(IntEnum):
     BUILT_IN = 0
     EVERYDAY = 1  # such as walking: told from exercises, and never counted
-    TAUGHT = 2
-    OWN = 3  # the user's photos and pose files
+    OWN = 2  # the user's photos, lessons and pose files
 
 
 class Prototypes(NamedTuple):

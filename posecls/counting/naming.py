@@ -12,9 +12,8 @@ from posecls.classification.prototypes import Origin
 from posecls.core.results import ANY, UNKNOWN
 from posecls.counting.evidence import Candidates
 
-MIN_CONFIDENCE = 0.6  # a wrong name is worse than none, so a near tie gives none
+MIN_CONFIDENCE = 0.7  # a wrong name is worse than none, so a near tie gives none
 OWN_HEAD_START = 0.15  # in similarity; a user's few samples cover fewer styles than the built-in ones
-LESSON_HEAD_START = 0.05  # against a built-in exercise, a lesson gets only this, so that it wins where it fits better
 DOUBT_VOTES = 15.0  # for "none of them", where the odds are even that this is an exercise at all
 MAX_BEHIND = 0.4  # in similarity; the exercise that the user named stands unless another fits better by more
 
@@ -37,15 +36,11 @@ def name_movement(run: Candidates, worth: float, index: MovementIndex | None, wa
         return Naming(ANY)
     vectors = np.concatenate([run.vectors, index.embed(run.movements.mirrored())])
     similarity = index.match(vectors).similarity.mean(axis=0)
-    is_taught, is_users = index.origins == Origin.TAUGHT, index.origins >= Origin.TAUGHT
-    best = int(
-        np.where(
-            index.is_exercise, similarity + np.where(is_taught, LESSON_HEAD_START, OWN_HEAD_START * is_users), -np.inf
-        ).argmax()
-    )
+    is_users = index.origins == Origin.OWN
+    similarity = similarity + OWN_HEAD_START * is_users
+    best = int(np.where(index.is_exercise, similarity, -np.inf).argmax())
     # A user's exercise may be a built-in one by another name, so the two kinds do not split the vote.
     rivals = (is_users == is_users[best]) | ~index.is_exercise
-    similarity = similarity + OWN_HEAD_START * is_users
     votes = np.exp(SHARPNESS * (similarity - REACH)) * rivals
     votes /= votes.sum() + 1 + DOUBT_VOTES * np.exp(-worth)
     nearest, confidence = index.names[best], float(votes[best])
