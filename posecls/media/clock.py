@@ -1,6 +1,7 @@
 """Turning a file's timestamps into times that start at 0 and always rise."""
 
 RESTART_SECONDS = 0.5  # a longer step back is the start of another recording; a shorter one is a muxer's rounding
+MAX_PAUSE_SECONDS = 600.0  # a longer step forward is a wrong timestamp, and no still picture
 
 
 class Clock:
@@ -19,7 +20,7 @@ class Clock:
             self.time = 0.0
         elif stamp is None:
             self.time += self.step
-        elif self.time_of(stamp) < self.time - RESTART_SECONDS:
+        elif not -RESTART_SECONDS <= self.time_of(stamp) - self.time <= MAX_PAUSE_SECONDS:
             self.time += self.step
             self._offset = stamp - self.time
         elif self.time_of(stamp) <= self.time:

@@ -15,7 +15,7 @@ from av.container import InputContainer
 from posecls.core.errors import InputError
 from posecls.core.poses import Array
 from posecls.core.types import Span
-from posecls.media.clock import Clock
+from posecls.media.clock import MAX_PAUSE_SECONDS, Clock
 from posecls.media.container import main_video_stream, open_file
 from posecls.media.damage import DamageLog
 from posecls.media.limits import MAX_FRAME_PIXELS
@@ -58,6 +58,8 @@ class Video:
         bare = av.format.Flags.no_timestamps in av.format.Flags(container.format.flags)
         usual_fps = float(stream.guessed_rate or stream.average_rate or FALLBACK_FPS)
         self.fps = usual_fps if bare else float(stream.average_rate or usual_fps)
+        if stream.frames * (1 / self.fps - 1 / usual_fps) > MAX_PAUSE_SECONDS:  # a wild timestamp spoils the average
+            self.fps = usual_fps
         self.stated_seconds = self._stated_seconds()
         self.seconds = 0.0
         self.cut_off = False
@@ -112,17 +114,21 @@ class Video:
             yield Frame(number, time, VideoPicture(frame, orientation, pixel_aspect, size))
         if number < 0:
             raise InputError(f"{self.name} has no frame that can be decoded")
-        self.seconds = max(self.seconds, self._end_of_packets - self.first_time)
-        self.cut_off |= self.seconds < self.stated_seconds - CUT_OFF_SECONDS or len(self.damaged) < len(
-            self._damage.spans
-        )
+        if self._end_of_packets - self.first_time - self.seconds <= MAX_PAUSE_SECONDS:  # or else a timestamp is wild
+            self.seconds = max(self.seconds, self._end_of_packets - self.first_time)
+            self.cut_off |= self.seconds < self.stated_seconds - CUT_OFF_SECONDS
+        self.cut_off |= len(self.damaged) < len(self._damage.spans)
         self.cut_off |= isinstance(self.name, Path) and self._damage.ends_in_mid_packet(self.name)
 
-    def pictures_at(self, times: Iterable[float]) -> Iterator[Picture]:
+    def has_true_timestamps(self, seconds: float) -> bool:
+        """Whether the length that the header states is anywhere near the `seconds` that the frames came to."""
+        return self.stated_seconds - seconds <= MAX_PAUSE_SECONDS
+
+    def pictures_at(self, times: Iterable[float], *, seek: bool = True) -> Iterator[Picture]:
         """The frame that shows at each of these rising `times`, or the last one. In place of `frames`."""
         frames = self.frames()
         shown = next(frames)
-        seekable = self.container.format.name.startswith(("mov", "matroska")) and self.stream.time_base
+        seekable = seek and self.container.format.name.startswith(("mov", "matroska")) and self.stream.time_base
         for time in times:
             if seekable and time - shown.time > SEEK_SECONDS:
                 frames = self._frames_near(time, shown)

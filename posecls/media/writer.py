@@ -81,13 +81,15 @@ def _sound_packets(output: OutputContainer, source: Path, first_time: float) -> 
     yield from stream.encode(None)
 
 
-def copy_if_playable(source: Path, target: Path) -> bool:
+def copy_if_playable(source: Path, target: Path, seconds: float) -> bool:
     """Copy the pictures and sound as they are, without tags such as the place, if every browser plays them so."""
     with Video.open(source) as video:
         tracks = [video.stream, *video.container.streams.audio[:1]]
         formats = [track.codec_context and track.codec_context.name for track in tracks]
         plain = video.stream.codec_context.pix_fmt in ("yuv420p", "yuvj420p") and video.transfer not in (PQ, HLG)
         if not plain or formats not in (["h264"], ["h264", "aac"]) or not video.container.format.name.startswith("mov"):
+            return False
+        if not video.has_true_timestamps(seconds):
             return False
         next(video.frames())
         video.container.seek(0)

@@ -46,7 +46,7 @@ def make_playable(
     source: Path, target: Path, seconds: float, max_bytes: int, cores: int, progress: Progress | None = None
 ) -> None:
     """A copy for a browser. It is encoded again only if it must be, or is larger than `max_bytes`."""
-    if source.stat().st_size > max_bytes or not copy_if_playable(source, target):
+    if source.stat().st_size > max_bytes or not copy_if_playable(source, target, seconds):
         render(source, target, page_side(seconds), None, cores, progress)
 
 

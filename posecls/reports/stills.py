@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -28,8 +29,10 @@ class Stills:
     fps: float = 30.0
 
 
-def take_stills(source: Path, workout: Workout, cores: int) -> Stills:
-    seen = {one.person: one.poses[one.poses.found] for one in workout.frames if one.poses.found.any()}
+def take_stills(source: Path, workout: Workout, cores: int, others: Sequence[Poses] = ()) -> Stills:
+    """`others` are the poses of each person who was not counted, and is to have a portrait too."""
+    tracks = [*others, *(scores.poses for scores in workout.frames)]
+    seen = {int(poses.person[0]): poses[poses.found] for poses in tracks if poses.found.any()}
     wanted = [
         (rep.turn + rep.turn_seconds / 2, one.person, round(rep.turn, 3))
         for one in workout.sets
@@ -40,7 +43,8 @@ def take_stills(source: Path, workout: Workout, cores: int) -> Stills:
     wanted = sorted({one[1:]: one for one in wanted}.values())
     with Video.open(source, cores) as video:
         stills = Stills(fps=video.fps)
-        for (time, person, turn), picture in zip(wanted, video.pictures_at(one[0] for one in wanted), strict=True):
+        pictures = video.pictures_at((time for time, *_ in wanted), seek=video.has_true_timestamps(workout.seconds))
+        for (time, person, turn), picture in zip(wanted, pictures, strict=True):
             still = _around(picture, seen[person], time, video.transfer)
             if turn < 0:
                 stills.people[person] = still
@@ -50,7 +54,8 @@ def take_stills(source: Path, workout: Workout, cores: int) -> Stills:
 
 
 def _around(picture: Picture, poses: Poses, time: float, transfer: int) -> str:
-    points = poses.points[np.abs(poses.time - time).argmin(), :, :2].clip(0, picture.size)
+    scale = picture.size[0] / (poses.size or picture.size)[0]  # the video may be a smaller copy
+    points = (scale * poses.points[np.abs(poses.time - time).argmin(), :, :2]).clip(0, picture.size)
     low, high = np.nanmin(points, axis=0), np.nanmax(points, axis=0)
     side = MARGIN * max((high - low).max(), 16)
     # Cut at three times the size and reduced, since a plain warp would skip pixels.
@@ -63,5 +68,8 @@ def _around(picture: Picture, poses: Poses, time: float, transfer: int) -> str:
 
 def jpeg_address(pixels: Array, quality: int) -> str:
     """Encode RGB pixels as a data address."""
-    jpeg = cv2.imencode(".jpg", pixels[:, :, ::-1], [cv2.IMWRITE_JPEG_QUALITY, quality])[1]
-    return f"data:image/jpeg;base64,{base64.b64encode(jpeg.tobytes()).decode()}"
+    return f"data:image/jpeg;base64,{base64.b64encode(jpeg_bytes(pixels, quality)).decode()}"
+
+
+def jpeg_bytes(pixels: Array, quality: int) -> bytes:
+    return cv2.imencode(".jpg", pixels[:, :, ::-1], [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()

@@ -19,7 +19,7 @@ from posecls.core.cores import usable_cores
 from posecls.core.errors import InputError, as_input_error
 from posecls.core.people import choose_people, one_person
 from posecls.core.poses import Array, Poses
-from posecls.core.types import PathLike
+from posecls.core.types import PathLike, Progress
 from posecls.estimation.reader import PoseReader
 from posecls.figure.sample_sets import Sources
 from posecls.io.cache import file_digest
@@ -53,6 +53,7 @@ def suggest(
     person: int | None = None,
     jobs: int | None = None,
     cache: bool = True,
+    progress: Progress | None = None,
 ) -> list[Suggestion]:
     """Save the frames that are most worth adding to your photos, in a folder per likely class.
 
@@ -63,6 +64,7 @@ def suggest(
         person: A person's number; by default the one who moves most.
         jobs: The most cores to use; by default all.
         cache: Whether to keep and reuse the poses found in a video.
+        progress: Called with the seconds of a video done, and its seconds in all.
     """
     reader, person = PoseReader(jobs=jobs, cache=cache), one_person(person)
     with as_input_error():
@@ -75,7 +77,7 @@ def suggest(
         index = max(own, key=lambda rival: len(rival.samples))
         suggestions: list[Suggestion] = []
         for path in paths:
-            poses = choose_people(path, reader.read(path)[1], person)
+            poses = choose_people(path, reader.read(path, progress)[1], person)
             if not poses.found.any():
                 raise InputError(f"{path}: no person was found")
             suggestions += _save_frames(path, clean(poses[poses.found]), index, Path(output), usable_cores(jobs))
@@ -106,7 +108,8 @@ def _save_frames(path: Path, poses: Poses, index: SampleIndex, output: Path, cor
     rows, name = sorted(most_lacking(scored)), f"{path.stem}-{file_digest(path)[:6]}"
     distances = scored.nearest_samples(1)[1][:, 0]
     with Video.open(path, cores) as video:
-        for row, picture in zip(rows, video.pictures_at(poses.time[rows].tolist()), strict=True):
+        pictures = video.pictures_at(poses.time[rows].tolist(), seek=video.has_true_timestamps(poses.seconds))
+        for row, picture in zip(rows, pictures, strict=True):
             pose = index.classes[scored.votes[row].argmax()]
             # Names like this keep a video's frames in one fold of `evaluate`.
             target = output / re.sub(r"\W", "_", pose) / f"frame__{name}__{poses.frame[row]:07d}.jpg"

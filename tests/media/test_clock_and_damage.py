@@ -91,3 +91,14 @@ def test_a_file_that_states_no_length_can_still_be_cut_off(name, options):
     assert not posecls.count(path).cut_off
     os.truncate(path, Path(path).stat().st_size * 2 // 3 + 1)
     assert "cut off" in posecls.count(path).warnings[0]
+
+
+@pytest.mark.parametrize(("name", "first_wild"), [("a.mp4", -1), ("a.mp4", 20), ("a.mkv", -1), ("a.mkv", 20)])
+def test_a_wild_timestamp_is_no_pause(name, first_wild):
+    times = np.arange(len(squat_frames())) / CLIP_FPS
+    times[first_wild:] += 80_000
+    workout = posecls.count(encode(Path(name), times=times))
+    assert (workout.count, workout.warnings) == (2, ())
+    assert workout.seconds == pytest.approx(len(times) / CLIP_FPS, abs=0.2)
+    posecls.show(workout, report="page.html")
+    assert Path("page.html").stat().st_size < 1e6
