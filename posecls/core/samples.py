@@ -47,6 +47,14 @@ class Exercise(NamedTuple):
         return (down, up) if self.start == "down" else (up, down)
 
 
+class OtherApps(NamedTuple):
+    """What an exercise or hold is called in Strong's format, without and with a load, and in FIT."""
+
+    strong: str | None = None
+    strong_loaded: str | None = None
+    fit: str | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Samples:
     """Labelled poses.

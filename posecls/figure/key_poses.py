@@ -11,7 +11,7 @@ from numpy.random import default_rng  # loaded now: samples are made on a thread
 
 from posecls.core.checks import Check
 from posecls.core.poses import Array
-from posecls.core.samples import Exercise
+from posecls.core.samples import Exercise, OtherApps
 from posecls.figure.body import LENGTHS, LIMB_ANGLES, SIDES, TRUNK_ANGLES, Range, build_body
 from posecls.figure.camera import photograph
 
@@ -57,6 +57,7 @@ class KeyPoses:
     manners: dict[str, Manner] = field(default_factory=dict)
     label_photos: bool = True
     checks: tuple[Check, ...] = ()
+    other_apps: OtherApps = field(default_factory=OtherApps)
 
     @property
     def pose_names(self) -> list[str]:

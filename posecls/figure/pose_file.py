@@ -6,7 +6,7 @@ from typing import Any
 
 from posecls.core.checks import MEASURES, Check
 from posecls.core.errors import InputError
-from posecls.core.samples import SHOULDER_TRAVEL, Exercise, class_name
+from posecls.core.samples import SHOULDER_TRAVEL, Exercise, OtherApps, class_name
 from posecls.core.skeleton import ANGLES
 from posecls.figure.body import Range
 from posecls.figure.key_poses import CAMERA_ABOVE, CAMERA_AROUND, KeyPoses, Manner, Ranges, every_range
@@ -40,6 +40,7 @@ def _key_poses(name: str, document: dict[str, Any]) -> KeyPoses:
     if len(variants) > MAX_VARIANTS:
         raise ValueError(f"it has more than {MAX_VARIANTS} variants")
     checks = tuple(_check(*named) for named in _table("check", document.pop("check", {})).items())
+    other_apps = _other_apps(_table("export", document.pop("export", {})))
     exercise = _exercise(name, document)
     manners = {"plain": _manner(document, Manner(), {})}
     forms = {"plain": _poses(document, poses)}
@@ -47,9 +48,14 @@ def _key_poses(name: str, document: dict[str, Any]) -> KeyPoses:
         manners[variant] = _manner(_table(variant, table), manners["plain"], _ranges("both", document))
         changes = _poses(table, poses)
         forms[variant] = {pose: forms["plain"][pose] | changes[pose] for pose in poses}
-    return KeyPoses(
-        name, forms, exercise if exercise.start else None, around, above, upper_body, manners, label_photos, checks
-    )
+    moving = exercise if exercise.start else None
+    return KeyPoses(name, forms, moving, around, above, upper_body, manners, label_photos, checks, other_apps)
+
+
+def _other_apps(table: dict[str, Any]) -> OtherApps:
+    if table.keys() - OtherApps._fields or not all(isinstance(name, str) for name in table.values()):
+        raise ValueError(f"export may have {', '.join(OtherApps._fields)}, each a name in quotes")
+    return OtherApps(**table)
 
 
 def _exercise(name: str, document: dict[str, Any]) -> Exercise:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from posecls.core.errors import InputError, as_input_error, warn_skipped
-from posecls.core.samples import Samples, class_name
+from posecls.core.samples import OtherApps, Samples, class_name
 from posecls.core.types import PathLike
 from posecls.figure.key_poses import KeyPoses
 from posecls.figure.pose_file import read_pose_file
@@ -34,7 +34,7 @@ def built_in_sets() -> list[str]:
 def resolve_sources(sources: Sources) -> list[PathLike]:
     """What was named; with nothing named, the built-in exercises and `./pose_samples` if it holds any."""
     if not sources:
-        return [DEFAULT_SET, *([USER_FOLDER] if USER_FOLDER.is_dir() and _files_in(USER_FOLDER) else [])]
+        return [DEFAULT_SET, *([USER_FOLDER] if has_files(USER_FOLDER) else [])]
     return [sources] if isinstance(sources, str | os.PathLike) else list(sources)
 
 
@@ -51,6 +51,10 @@ def sample_files(source: PathLike) -> list[Path]:
     if files := _files_in(path):
         return files
     raise InputError(f"{path} holds no sample CSVs. If it holds folders of photos, run: posecls bootstrap {path}")
+
+
+def has_files(folder: Path) -> bool:
+    return folder.is_dir() and bool(_files_in(folder))
 
 
 def _files_in(folder: Path) -> list[Path]:
@@ -109,6 +113,14 @@ def as_samples_of(path: Path, poses: KeyPoses | Samples) -> Samples:
     if poses.exercise:
         return replace(samples, described=(poses.exercise,))
     return replace(samples, resting=(poses.name,)) if "rest" in poses.pose_names else samples
+
+
+def names_in_other_apps() -> dict[str, OtherApps]:
+    """Of the built-in exercises and holds, and of the pose files in `./pose_samples`."""
+    files = [
+        path for source in resolve_sources(None) for path in sample_files(source) if path.suffix.lower() == ".toml"
+    ]
+    return {poses.name: poses.other_apps for poses in map(read_pose_file, files) if any(poses.other_apps)}
 
 
 def built_in_poses(name: str) -> KeyPoses:
