@@ -27,7 +27,7 @@ if TYPE_CHECKING:  # "x as x" tells type checkers that the name is public
     from posecls.counting.phase import phase as phase
     from posecls.counting.smoothing import Smoother as Smoother
     from posecls.figure.sample_sets import load_samples as load_samples
-    from posecls.log.entries import Entry as Entry
+    from posecls.log.entries import Entry as Entry, LoggedHold as LoggedHold, LoggedSet as LoggedSet
     from posecls.log.exports import export_log as export_log
     from posecls.log.store import Log as Log
     from posecls.reports.outputs import show as show, show_measures as show_measures
@@ -71,7 +71,7 @@ _MODULES = {
     "counting.phase": ("phase",),
     "counting.smoothing": ("Smoother",),
     "figure.sample_sets": ("load_samples",),
-    "log.entries": ("Entry",),
+    "log.entries": ("Entry", "LoggedHold", "LoggedSet"),
     "log.exports": ("export_log",),
     "log.store": ("Log",),
     "reports.outputs": ("show", "show_measures"),

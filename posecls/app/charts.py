@@ -1,30 +1,57 @@
-"""An exercise's figures over the days, as lines for SVG."""
+"""An exercise's figures over the sessions, as the page's charts take them."""
 
-from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
-_FIGURES = {
-    "reps": ("Repetitions", ""),
-    "held_seconds": ("Time held", " s"),
-    "volume_kg": ("Volume", " kg"),
-    "range_degrees": ("Range", "°"),
-    "out_seconds": ("Way out", " s"),
-    "back_seconds": ("Way back", " s"),
-}
+from posecls.core.loads import KILOGRAMS_IN
 
 
-def charts_of(days: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """One for each figure that has values. Points run from 0 to 100 each way, with the value 0 at the bottom."""
+class Figure(NamedTuple):
+    """Only a figure of which more is better has records. The unit "kg" stands for the athlete's."""
+
+    key: str
+    title: str
+    unit: str
+    has_records: bool = True
+
+
+_FIGURES = (
+    Figure("one_rep_max_kg", "Estimated one-repetition maximum", "kg"),
+    Figure("load_kg", "Heaviest load", "kg"),
+    Figure("volume_kg", "Volume", "kg"),
+    Figure("reps", "Repetitions", "reps"),
+    Figure("best_set", "Longest set", "reps"),
+    Figure("longest_hold", "Longest hold", "s"),
+    Figure("range_degrees", "Range", "°", has_records=False),
+    Figure("out_seconds", "Time to the turn", "s", has_records=False),
+    Figure("back_seconds", "Time back", "s", has_records=False),
+)
+
+
+def charts_of(sessions: list[dict[str, Any]], load_unit: str) -> list[dict[str, Any]]:
+    """Make a chart of each figure that has values. `records` are the places of the values above all earlier ones."""
     charts = []
-    for key, (title, unit) in _FIGURES.items():
-        if known := [(date.fromisoformat(day["day"]), day[key]) for day in days if day[key]]:
-            first, last, top = known[0][0], known[-1][0], max(value for _, value in known)
-            places = [100 * ((day - first) / (last - first) if last > first else 0.5) for day, _ in known]
-            points = " ".join(
-                f"{x:.2f},{100 - 100 * value / top:.1f}" for x, (_, value) in zip(places, known, strict=True)
-            )
-            latest, most = (f"{value:,.{int(value < 10 and key != 'reps')}f}{unit}" for value in (known[-1][1], top))
+    for figure in _FIGURES:
+        if known := [session for session in sessions if session[figure.key]]:
+            unit = load_unit if figure.unit == "kg" else figure.unit
+            digits = 0 if unit in ("reps", "°") else 1
+            values = [round(session[figure.key] / KILOGRAMS_IN.get(unit, 1), digits) for session in known]
             charts.append(
-                {"title": title, "points": points, "latest": latest, "most": most, "first": first, "last": last}
+                {
+                    "title": figure.title,
+                    "unit": unit,
+                    "times": [session["began"] for session in known],
+                    "values": values,
+                    "workouts": [session["workout"] for session in known],
+                    "records": _records(values) if figure.has_records else [],
+                }
             )
     return charts
+
+
+def _records(values: list[float]) -> list[int]:
+    places, best = [], values[0]
+    for place, value in enumerate(values):
+        if value > best:
+            places.append(place)
+            best = value
+    return places

@@ -1,48 +1,57 @@
-"""Starting the app on loopback."""
+"""Starting the app on loopback, or opening the one that is running."""
 
+import json
 import os
 import secrets
 import socket
-import tempfile
-import threading
-import webbrowser
+import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import uvicorn
+from filelock import FileLock, Timeout
 from starlette.applications import Starlette
-from starlette.routing import Mount, WebSocketRoute
-from starlette.staticfiles import StaticFiles
+from starlette.routing import Mount
 
+from posecls.app.door import Entrance
 from posecls.app.guard import Guard
-from posecls.app.live import MAX_FRAME_BYTES, watch
-from posecls.app.pages import ROUTES, show_error
+from posecls.app.pages.poses import Workbench
+from posecls.app.routes import routes
+from posecls.app.scratch import scratch_folder
 from posecls.app.studio import Studio
+from posecls.app.watching import MAX_FRAME_BYTES
+from posecls.app.web import show_error
 from posecls.core.errors import InputError
+from posecls.io.writing import written_whole
+from posecls.log.settings import read_settings, write_settings
 from posecls.log.store import Log
+
+WAIT_SECONDS = 10.0  # for an app that is just starting or stopping, and for the browser to be told
+_LOOPBACK = "127.0.0.1"
+
+
+class Prepared(NamedTuple):
+    """`run` serves until the `server` is stopped."""
+
+    entrance: Entrance
+    run: Callable[[], None]
+    server: uvicorn.Server
+    studio: Studio
 
 
 @contextmanager
-def prepared(port: int) -> Iterator[tuple[str, Studio, Callable[[], None], uvicorn.Server]]:
-    """The address, what the app works with, a function that serves until it is stopped, and the server."""
-    try:
-        listener = socket.create_server(("127.0.0.1", port))
-    except OSError as error:
-        raise InputError(f"cannot use port {port}: {os.strerror(error.errno or 0)}") from error
-    port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
-    # The folder is this user's alone, and goes when the app stops.
-    with (
-        listener,
-        tempfile.TemporaryDirectory(prefix="posecls-") as folder,
-        closing(Studio(Log(), Path(folder))) as studio,
-    ):
-        static = StaticFiles(packages=[("posecls.app", "static"), ("posecls.reports", "static")])
-        routes = [*ROUTES, WebSocketRoute("/watch", watch), Mount("/static", static)]
-        app = Starlette(routes=[Mount(f"/{token}", routes=routes)], exception_handlers={InputError: show_error})
-        app.state.studio, app.state.root = studio, f"/{token}/"
+def prepared(port: int = 0) -> Iterator[Prepared]:
+    """Without a `port`, use that of the last run if it is free."""
+    log = Log()
+    with _listen(port, log) as listener, scratch_folder() as folder, closing(Studio(log, folder)) as studio:
+        port, token, door = listener.getsockname()[1], secrets.token_urlsafe(24), secrets.token_urlsafe(24)
+        write_settings(log.path, {"port": port})
+        app = Starlette(routes=[Mount(f"/{token}", routes=routes())], exception_handlers={InputError: show_error})
+        app.state.studio, app.state.workbench, app.state.root = studio, Workbench(), f"/{token}/"
         config = uvicorn.Config(
-            Guard(app, port, token),
+            Guard(app, port, token, door),
             lifespan="off",
             log_level="warning",
             proxy_headers=False,
@@ -50,16 +59,55 @@ def prepared(port: int) -> Iterator[tuple[str, Studio, Callable[[], None], uvico
             ws_per_message_deflate=False,
             timeout_graceful_shutdown=20,
         )
-        server = uvicorn.Server(config)
-        yield f"http://127.0.0.1:{port}/{token}/", studio, lambda: server.run([listener]), server
+        server, origin, file = uvicorn.Server(config), f"http://{_LOOPBACK}:{port}", folder / "open.html"
+        file.write_text(f'<meta http-equiv="refresh" content="0; url={origin}/{token}/">', "utf-8")
+        entrance = Entrance(f"{origin}/{token}/", f"{origin}/{door}", str(file))
+        yield Prepared(entrance, lambda: server.run([listener]), server, studio)
 
 
-def serve(port: int, announce: Callable[[str], None], *, browser: bool) -> None:
-    with prepared(port) as (address, studio, run, _):
-        announce(address)
+def serve(port: int, announce: Callable[[str], None], *, browser: bool) -> bool:
+    """Serve until stopped, and return True. If this log has an app already, open that one and return False."""
+    log = Log()
+    log.athletes()
+    note, lock = log.path.with_name("app.json"), FileLock(log.path.with_name("app.lock"), mode=0o600)
+    if running := _running_or_locked(note, lock):
+        announce(running.address)
         if browser:
-            # Through a file, since every user can read the arguments that a browser was started with.
-            door = studio.folder / "open.html"
-            door.write_text(f'<meta http-equiv="refresh" content="0; url={address}">', "utf-8")
-            threading.Thread(target=webbrowser.open, args=[door.as_uri()], daemon=True).start()
-        run()
+            running.open().join(WAIT_SECONDS)
+        return False
+    try:
+        note.unlink(missing_ok=True)
+        with prepared(port) as app:
+            with written_whole(note) as scratch:
+                scratch.touch(0o600)
+                scratch.write_text(json.dumps(app.entrance), "utf-8")
+            announce(app.entrance.address)
+            if browser:
+                app.entrance.open()
+            app.run()
+    finally:
+        note.unlink(missing_ok=True)
+        lock.release()
+    return True
+
+
+def _running_or_locked(note: Path, lock: FileLock) -> Entrance | None:
+    """Return the entrance of the app that has the `lock`, or else take the lock."""
+    deadline = time.monotonic() + WAIT_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(Timeout):
+            lock.acquire(timeout=0.2)
+            return None
+        with suppress(FileNotFoundError):
+            return Entrance(*json.loads(note.read_text("utf-8")))
+    raise InputError("another posecls app is running, and has not said where: stop it, and try again")
+
+
+def _listen(port: int, log: Log) -> socket.socket:
+    if not port and (last := read_settings(log.path).get("port")):
+        with suppress(OSError):
+            return socket.create_server((_LOOPBACK, last))
+    try:
+        return socket.create_server((_LOOPBACK, port))
+    except OSError as error:
+        raise InputError(f"cannot use port {port}: {os.strerror(error.errno or 0)}") from error

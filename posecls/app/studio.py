@@ -1,50 +1,43 @@
-"""The app's work on videos, one at a time, and what it holds of them while it runs."""
+"""The app's work on workouts' videos, and what it holds of them while it runs."""
 
 from __future__ import annotations
 
 import secrets
-import traceback
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from posecls.classification.library import load_library
+from posecls.app.jobs import Job, Jobs
 from posecls.core.cores import usable_cores
-from posecls.core.errors import InputError, as_input_error
+from posecls.core.errors import InputError
+from posecls.core.people import distinct_people, select_person
+from posecls.core.poses import Poses
 from posecls.core.results import Workout
-from posecls.core.types import Progress
 from posecls.estimation.reader import PoseReader
 from posecls.io.cache import file_digest
 from posecls.io.inputs import kind_of
 from posecls.io.landmark_csv import write_landmark_csv
-from posecls.log.entries import Entry
+from posecls.log.copies import Copies
+from posecls.log.entries import Entry, Part
+from posecls.log.settings import read_settings
 from posecls.log.store import Log
-from posecls.reports.rendering import make_playable
+from posecls.reports.rendering import LONG_PAGE_SIDE, make_playable, render
 from posecls.reports.stills import Stills, take_stills
 from posecls.reports.workout_text import headline
 from posecls.training.teaching import teach
-from posecls.workflows.classify import classify_with
-from posecls.workflows.workout_counter import WorkoutCounter
+from posecls.workflows.classify import count
 
 MAX_UPLOAD_BYTES = 8 * 2**30  # about an hour of a phone's 1080p
-
-
-@dataclass
-class Job:
-    """`doing` is empty once it has ended, with an `error` or with the `workout`'s number and its `result`."""
-
-    name: str
-    doing: str = "Waiting"
-    share: float = 0.0
-    workout: int | None = None
-    result: str = ""
-    error: str = ""
+TEACHING_MARGIN_SECONDS = 1.0  # around a set, so that its first and last repetitions are whole
 
 
 @dataclass(frozen=True)
 class Footage:
+    """`source` is the video or its small copy, `poses` are everyone's, and `counted` has the counter's stream."""
+
     source: Path
+    poses: Poses
     playable: Path
     counted: Workout
     stills: Stills
@@ -52,113 +45,163 @@ class Footage:
 
 class Studio:
     def __init__(self, log: Log, folder: Path) -> None:
-        self.log, self.folder = log, folder
-        self.jobs: list[Job] = []
+        self.log, self.folder, self.copies = log, folder, Copies(log.path)
+        self.jobs = Jobs()
         self.footage: dict[int, Footage] = {}
-        self._worker = ThreadPoolExecutor(1)
-        self._closed = False
-        log.athletes()  # a log that cannot be used stops the app before it starts
+        self.copies.remove()  # and a log that cannot be used stops the app before it starts
 
     def close(self) -> None:
-        self._closed = True
-        self._worker.shutdown(cancel_futures=True)
+        self.jobs.close()
 
     def new_folder(self) -> Path:
         (folder := self.folder / secrets.token_hex(8)).mkdir()
         return folder
 
-    def job_for(self, number: int) -> Job | None:
-        return next((job for job in reversed(self.jobs) if job.workout == number), None)
+    def add(self, job: Job, source: Path, athlete: str) -> None:
+        """Count a video that was dropped in, and keep the result. One that the athlete has is counted as before."""
 
-    def add(self, source: Path, athlete: str) -> None:
-        """Count a video that was dropped in, and keep the result."""
-
-        def work(job: Job) -> None:
+        def work() -> None:
             before = self.log.with_digest(file_digest(source), athlete)
-            person = before.person if before else None
-            counted = self._count(job, source, person)
-            entry = self.log.keep(counted, athlete, person=person, remember_path=False)
-            job.workout = entry.id
-            self._prepare(job, entry, source, counted)
+            person, exercise = (before.person, before.exercise) if before else (None, ())
+            poses = self._read(job, source)
+            counted = replace(count(poses, person=person, exercise=exercise), input=str(source))
+            entry = self.log.keep(counted, athlete, person=person, exercise=exercise, remember_path=False)
+            self._prepare(job, entry, source, poses, counted)
 
-        self._start(Job(source.name), source, work)
+        self._start(job, source, work)
 
-    def load(self, entry: Entry, source: Path, *, recount: bool = False) -> None:
-        """Get a kept workout's video ready to be shown. Its figures change only with `recount`."""
+    def find_video(self, entry: Entry) -> None:
+        """Get a workout's video ready, if it is where it was or has a copy here."""
+        page = f"workouts/{entry.id}"
+        if entry.id in self.footage or not entry.digest or self.jobs.latest(page):
+            return
+        if self.copies.has(entry.digest):
+            self.load(self.jobs.add(entry.workout.input, page, entry.id), entry, *self.copies.paths(entry.digest))
+        elif entry.path and Path(entry.path).is_file():
+            self.load(self.jobs.add(entry.workout.input, page, entry.id), entry, Path(entry.path))
 
-        def work(job: Job) -> None:
-            if file_digest(source) != entry.digest:
-                raise InputError(f"{source} is not the video that this workout was counted from")
-            counted = self._count(job, source, entry.person)
-            if recount:
-                named = replace(counted, input=str(source))
-                self.log.keep(named, entry.athlete, person=entry.person, remember_path=False)
-            self._prepare(job, self.log.entry(entry.id), source, counted)
+    def load(self, job: Job, entry: Entry, source: Path, landmarks: Path | None = None) -> None:
+        """Get a workout's video ready to be shown, and leave its figures alone. A small copy has its `landmarks`."""
 
-        self._start(Job(entry.workout.input, workout=entry.id), source, work)
+        def work() -> None:
+            if not landmarks and file_digest(source) != entry.digest:
+                raise InputError(f"{source.name} is not the video that this workout was counted from")
+            poses = PoseReader().read(landmarks)[1] if landmarks else self._read(job, source)
+            try:
+                counted = count(poses, person=entry.person, exercise=entry.exercise)
+            except InputError:  # the exercise or the person is no longer known
+                counted = count(poses)
+            self._prepare(job, entry, source, poses, counted)
 
-    def forget(self, number: int) -> None:
-        """Drop the copies that were made for a workout."""
-        self.jobs = [job for job in self.jobs if job.workout != number]
-        if footage := self.footage.pop(number, None):
-            footage.playable.unlink()
-            if footage.source.is_relative_to(self.folder):
-                footage.source.unlink(missing_ok=True)
+        self._start(job, source, work)
 
-    def teach(self, entry: Entry, time: float) -> None:
-        """Teach the set at that `time` under the name that it now has."""
-        one = next((one for one in entry.workout.sets if one.start <= time <= one.end), None)
-        if not one or entry.id not in self.footage:
-            raise InputError("teaching needs a set, and its video")
-        poses = self.footage[entry.id].counted.frames[0].poses
-        clip = self.new_folder() / f"workout {entry.id} at {one.start:.0f} s.csv"
-        write_landmark_csv(clip, poses[(one.start - 1 <= poses.time) & (poses.time <= one.end + 1)])
+    def recount(self, entry: Entry, exercise: Sequence[str]) -> None:
+        def record(counted: Workout) -> Entry:
+            return self.log.recount(entry.id, counted, person=entry.person, exercise=exercise)
+
+        self._count_again(entry, entry.person, exercise, record)
+
+    def count_other_person(self, entry: Entry, person: int, athlete: str) -> None:
+        def record(counted: Workout) -> Entry:
+            return self.log.keep_beside(entry.id, counted, athlete, person=person)
+
+        self._count_again(entry, person, (), record)
+
+    def keep_copies(self) -> None:
+        """Make the small copies of the videos that are at hand."""
+        for number, footage in list(self.footage.items()):
+            with suppress(InputError):
+                self._keep_copy(self.log.entry(number), footage)
+
+    def forget(self, numbers: Sequence[int]) -> None:
+        """Drop what was held for deleted workouts."""
+        for number in numbers:
+            self.jobs.forget(number)
+            if footage := self.footage.pop(number, None):
+                self._drop_unused(footage.playable, footage.source)
+
+    def drop_copies(self) -> None:
+        self.forget([number for number, held in list(self.footage.items()) if held.source.parent == self.copies.folder])
+        self.copies.remove(everything=True)
+
+    def teach(self, entry: Entry, part: Part, *, hold: bool) -> None:
+        """Teach a set or a hold under the name that it now has."""
+        poses = self._footage_of(entry).counted.frames[0].poses
+        clip = self.new_folder() / f"workout {entry.id} at {part.start:.0f} s.csv"
+        margin = 0 if hold else TEACHING_MARGIN_SECONDS
+        write_landmark_csv(clip, poses[(part.start - margin <= poses.time) & (poses.time <= part.end + margin)])
         try:
-            teach(one.exercise, clip)
+            teach(part.name, clip, hold=hold)
         except InputError as error:
             raise InputError(str(error).replace(str(clip), "this set")) from error
 
-    def _start(self, job: Job, source: Path, work: Callable[[Job], None]) -> None:
-        def run() -> None:
-            try:
-                with as_input_error():
-                    work(job)
-            except InputError as error:
-                job.error = str(error).replace(str(source), source.name)
-            except Exception:
-                traceback.print_exc()
-                job.error = f"{source.name} could not be counted, through a fault of posecls. The terminal has more."
-            if job.error and source.is_relative_to(self.folder) and job.workout not in self.footage:
-                source.unlink(missing_ok=True)
-            job.doing = ""
+    def _count_again(
+        self, entry: Entry, person: int | None, exercise: Sequence[str], record: Callable[[Workout], Entry]
+    ) -> None:
+        footage, job = self._footage_of(entry), self.jobs.add(entry.workout.input, f"workouts/{entry.id}", entry.id)
 
-        self.jobs.append(job)
-        self._worker.submit(run)
+        def work() -> None:
+            counted = count(footage.poses, person=person, exercise=exercise)
+            self._prepare(job, record(counted), footage.source, footage.poses, counted, footage.playable)
 
-    def _progress(self, job: Job, doing: str) -> Progress:
-        def report(done: float, total: float) -> None:
-            if self._closed:
-                raise InputError("the app was stopped")
-            job.share = min(done / total, 1) if total else 0
+        self._start(job, footage.source, work)
 
-        job.doing, job.share = doing, 0
-        return report
+    def _footage_of(self, entry: Entry) -> Footage:
+        if footage := self.footage.get(entry.id):
+            return footage
+        raise InputError("that needs the workout's video: drop it on this page")
 
-    def _count(self, job: Job, source: Path, person: int | None) -> Workout:
+    def _start(self, job: Job, source: Path, work: Callable[[], None]) -> None:
+        self.jobs.start(job, source, work, lambda: self._drop_unused(source))
+
+    def _read(self, job: Job, source: Path) -> Poses:
         if kind_of(source) != "video":
             raise InputError(f"{source} is not a video")
-        counted = classify_with(
-            lambda: WorkoutCounter(load_library()), PoseReader(), source, person, self._progress(job, "Counting")
-        )
-        assert isinstance(counted, Workout)
-        return counted
+        return PoseReader().read(source, self.jobs.progress(job, "Counting"))[1]
 
-    def _prepare(self, job: Job, entry: Entry, source: Path, counted: Workout) -> None:
-        playable, cores = self.new_folder() / "video.mp4", usable_cores(None)
-        make_playable(source, playable, counted.seconds, MAX_UPLOAD_BYTES, cores, self._progress(job, "Preparing"))
-        # For the repetitions as they were kept too, which another version may have placed otherwise.
-        stills = take_stills(source, replace(counted, sets=counted.sets + entry.workout.sets), cores)
-        if earlier := self.footage.get(entry.id):
-            earlier.playable.unlink()
-        self.footage[entry.id] = Footage(source, playable, counted, stills)
-        job.result = headline(entry.workout)
+    def _prepare(
+        self, job: Job, entry: Entry, source: Path, poses: Poses, counted: Workout, playable: Path | None = None
+    ) -> None:
+        cores, progress = usable_cores(None), self.jobs.progress(job, "Preparing")
+        if not playable:
+            playable = self.new_folder() / "video.mp4"
+            make_playable(source, playable, counted.seconds, MAX_UPLOAD_BYTES, cores, progress)
+        # For the repetitions as they were kept too, which another count may have placed otherwise.
+        shown = replace(counted, sets=counted.sets + entry.workout.sets)
+        everyone = [select_person(poses, person) for person in distinct_people(poses)]
+        footage = Footage(source, poses, playable, counted, take_stills(source, shown, cores, everyone))
+        earlier, self.footage[entry.id] = self.footage.get(entry.id), footage
+        if earlier:
+            self._drop_unused(earlier.playable, earlier.source)
+        job.workout, job.result = entry.id, headline(entry.workout)
+        try:
+            self._keep_copy(self.log.entry(entry.id), footage)
+        except InputError:  # it was deleted meanwhile
+            self.forget([entry.id])
+
+    def _keep_copy(self, entry: Entry, footage: Footage) -> None:
+        if not entry.digest or not read_settings(self.log.path).get("keep_videos"):
+            return
+        job, digest = Job(entry.workout.input, ""), entry.digest
+
+        def work() -> None:
+            if not self.copies.has(digest):
+                video, landmarks = self.copies.paths(digest)
+                self.copies.folder.mkdir(0o700, exist_ok=True)
+                write_landmark_csv(landmarks, footage.poses)
+                render(footage.playable, video, LONG_PAGE_SIDE, None, usable_cores(None), self.jobs.progress(job, ""))
+
+        def finish() -> None:
+            self.copies.remove()  # its workout may have been deleted meanwhile
+            if job.error and entry.id in self.footage:
+                self.jobs.add(job.name, "videos", entry.id).fail(f"No small copy could be kept: {job.error}")
+
+        self.jobs.start(job, footage.playable, work, finish)
+
+    def _drop_unused(self, *paths: Path) -> None:
+        """Only our own temporary files. Windows keeps one that is being played, and that goes with the folder."""
+        used = {path for footage in list(self.footage.values()) for path in (footage.source, footage.playable)}
+        for path in paths:
+            if path.is_relative_to(self.folder) and path not in used:
+                with suppress(OSError):
+                    path.unlink()

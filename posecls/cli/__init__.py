@@ -71,7 +71,10 @@ def cli() -> None:
 def main() -> None:
     # Before NumPy loads: starting BLAS threads takes time, and our matrices are too small to use them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # unwinding removes half-written files
+    # Unwinding removes half-written files. Under nohup, a closed terminal is to be ignored.
+    for stop in signal.Signals:
+        if stop.name in ("SIGTERM", "SIGHUP") and signal.getsignal(stop) != signal.SIG_IGN:
+            signal.signal(stop, signal.default_int_handler)
     atexit.register(gc.freeze)  # a last search for garbage would add a twentieth to a short clip's time
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     cli(prog_name="posecls")

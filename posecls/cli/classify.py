@@ -7,8 +7,8 @@ import click
 
 from posecls.cli import options
 from posecls.cli.console import print_outcome, say
-from posecls.cli.keeping import keeper
 from posecls.cli.live import watch
+from posecls.core.types import as_tuple
 
 
 @click.command(short_help="Count a video's repetitions and holds, or label a photo.")
@@ -100,7 +100,7 @@ def classify(
     if report and not live and (report.is_dir() or report.suffix.lower() not in (".html", ".htm")):
         pages, report = OutputNames.for_inputs(report, [Path(os.path.abspath(name)) for name in names], ".html"), None
     shown: dict[str, Any] = {"video": video, "plot": plot, "report": report, "frames": frames}
-    if (athlete and not log) or (log and person == "all"):
+    if (athlete is not None and not log) or (log and person == "all"):
         raise click.UsageError("--athlete goes with --log, which keeps one person at a time: choose with --person N.")
     if (any(shown.values()) or live) and (len(names) > 1 or scheduler):
         raise click.UsageError(
@@ -120,14 +120,18 @@ def classify(
         say(f"Using the built-in exercises{f' and ./{USER_FOLDER}' if USER_FOLDER in sources else ''}.")
     showing = any(shown.values()) or pages
     shown |= {"force": force, "report_video": report_video}
-    keep = keeper(athlete, person) if log else None
+    keeper = None
+    if log:
+        from posecls.cli.keeping import Keeper
+
+        keeper = Keeper(athlete, person, as_tuple(request.exercise))
     reader = PoseReader(every_frame or bool(frames), **settings)
     task = ClassifyTask(reader, person, sources, request, shown if showing else {}, pages)
     if samples or request != Request() or len(sources) > 1:
         task.check()
     tables = ResultTables(keep_reps=bool(reps))
-    for outcome in [watch(names[0], task, as_json=as_json)] if live else outcomes(task, names, scheduler):
-        outcome = keep(outcome) if keep else outcome
+    for outcome in [watch(names[0], task, keeper, as_json=as_json)] if live else outcomes(task, names, scheduler):
+        outcome = keeper.keep(outcome) if keeper else outcome
         print_outcome(outcome, describe_result, as_json=as_json)
         tables.add(outcome, task.output_of(outcome.input, pages) if pages else None)
     tables.write(summary, reps, index)

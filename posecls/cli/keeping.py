@@ -2,39 +2,54 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from posecls.cli.console import say
+from posecls.core.errors import InputError
+from posecls.core.results import Workout
+from posecls.io.inputs import is_live
+from posecls.log.athletes import athlete_name
+from posecls.log.entries import Entry
+from posecls.log.live import LiveRecord
+from posecls.log.store import Log
+from posecls.reports.workout_text import headline
+from posecls.workflows.batch import Outcome
 
-if TYPE_CHECKING:
-    from posecls.workflows.batch import Outcome
 
+class Keeper:
+    """Raises at once, before any counting, if the log or the name cannot be used."""
 
-def keeper(athlete: str | None, person: int | None) -> Callable[[Outcome[Any]], Outcome[Any]]:
-    """Raises now, before any counting, if the log or the name cannot be used."""
-    from posecls.core.errors import InputError
-    from posecls.core.results import Workout
-    from posecls.io.inputs import is_live
-    from posecls.log.store import Log, athlete_name
+    def __init__(self, athlete: str | None, person: int | None, exercise: Sequence[str]) -> None:
+        self._log, self._athlete, self._person, self._exercise = Log(), athlete_name(athlete), person, exercise
+        self._log.athletes()
+        self._live = LiveRecord(self._log, self._athlete, person)
 
-    log, name, began = Log(), athlete_name(athlete), datetime.now()
-    log.athletes()
+    def keep_so_far(self, announced: Workout) -> None:
+        """A log that fails for a moment must not end a live count."""
+        try:
+            self._live.update(announced)
+        except InputError as error:
+            say(f"Not kept yet: {error}")
 
-    def keep(outcome: Outcome[Any]) -> Outcome[Any]:
+    def keep(self, outcome: Outcome[Any]) -> Outcome[Any]:
         if not isinstance(workout := outcome.result, Workout):
             return outcome
-        live = is_live(outcome.input)
         try:
-            # A stream's address may hold a password.
-            entry = log.keep(
-                replace(workout, input="") if live else workout, name, date=began if live else None, person=person
-            )
+            if is_live(outcome.input):
+                entry = self._live.finish(workout)
+            else:
+                entry = self._log.keep(workout, self._athlete, person=self._person, exercise=self._exercise)
         except InputError as error:
             return replace(outcome, error=str(error))
-        say(f"Kept as workout {entry.id} of {entry.athlete}{', with its corrections' * bool(entry.corrections)}.")
+        say(_describe(entry) if entry else "Nothing was kept.")
         return outcome
 
-    return keep
+
+def _describe(entry: Entry) -> str:
+    which = f"workout {entry.id} of {entry.athlete}"
+    if entry.proposal:
+        take = f"To take the new count, run: posecls log --workout {entry.id} --recount take"
+        return f"Left {which} as it was: {headline(entry.workout)}. {take}"
+    return f"Kept as {which}, with its corrections." if entry.corrections else f"Kept as {which}."

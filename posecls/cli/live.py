@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING, Any
 
@@ -11,12 +12,14 @@ from posecls.cli.console import print_json, say
 from posecls.core.words import clock, printable
 
 if TYPE_CHECKING:
+    from posecls.cli.keeping import Keeper
     from posecls.cli.tasks import ClassifyTask
+    from posecls.media.video import Frame
     from posecls.workflows.batch import Outcome
     from posecls.workflows.live import RepEvent
 
 
-def watch(address: str, task: ClassifyTask, *, as_json: bool) -> Outcome[Any]:
+def watch(address: str, task: ClassifyTask, keeper: Keeper | None, *, as_json: bool) -> Outcome[Any]:
     """Print each repetition as it ends, until the source does or Ctrl-C is pressed."""
     from posecls.media.camera import LiveSource
     from posecls.workflows.batch import attempt
@@ -24,9 +27,20 @@ def watch(address: str, task: ClassifyTask, *, as_json: bool) -> Outcome[Any]:
 
     def run(name: str) -> Outcome[Any]:
         counter = LiveCounter(task.samples, person=task.person, **vars(task.request))
+
+        def keep_so_far() -> None:
+            if keeper:
+                keeper.keep_so_far(counter.announced())
+
+        def frames_of(source: LiveSource) -> Iterator[Frame]:
+            for frame in source.frames():
+                keep_so_far()  # a hold has no events
+                yield frame
+
         with closing(LiveSource(name)) as source, suppress(KeyboardInterrupt):
             say("Watching. Press Ctrl-C for the summary.")
-            for event in counter.watch(source.frames()):
+            for event in counter.watch(frames_of(source)):
+                keep_so_far()
                 if as_json:
                     print_json(event.to_dict())
                 else:

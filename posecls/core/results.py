@@ -291,11 +291,14 @@ class Workout:
     def count(self) -> int:
         return sum(one.count for one in self.sets)
 
+    def parts(self) -> list[ExerciseSet | Hold]:
+        """Sets and holds, in time order."""
+        parts: list[ExerciseSet | Hold] = [*self.sets, *self.holds]
+        return sorted(parts, key=lambda part: part.start)
+
     def rests(self) -> list[tuple[int, float, float]]:
         """Person, start and end of each pause between one set or hold and that person's next."""
-        parts: list[ExerciseSet | Hold] = [*self.sets, *self.holds]
-        parts.sort(key=lambda part: (part.person, part.start))
-        pairs = pairwise(parts)
+        pairs = pairwise(sorted(self.parts(), key=lambda part: part.person))
         return [
             (a.person, a.end, b.start) for a, b in pairs if a.person == b.person and b.start - a.end >= MIN_REST_SECONDS
         ]

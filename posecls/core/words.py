@@ -1,9 +1,11 @@
 """Names, times and amounts as people read them."""
 
+JOINERS = "\u200c\u200d"  # zero-width, and part of the spelling in Persian, Sinhala and emoji
+
 
 def printable(text: str) -> str:
     """Names come from users' files, and must not steer the terminal."""
-    return "".join(letter if letter.isprintable() else "?" for letter in text)
+    return "".join(letter if letter.isprintable() or letter in JOINERS else "?" for letter in text)
 
 
 def clock(seconds: float) -> str:

@@ -15,12 +15,14 @@ class Settings:
         orders: Of the library's classes.
         thresholds: The shares of the vote at which a class is entered and left.
         smoothing: The EMA's memory in seconds.
+        others_too: Whether the `exercises` are only looked for first, and the rest is still counted.
     """
 
     exercises: tuple[str, ...] = ()
     orders: tuple[Order, ...] = ()
     thresholds: tuple[float, float] | None = None
     smoothing: float | None = None
+    others_too: bool = False
 
     @property
     def anything(self) -> bool:
@@ -29,7 +31,7 @@ class Settings:
 
     @property
     def is_open(self) -> bool:
-        return not self.exercises and not self.orders
+        return self.others_too or not (self.exercises or self.orders)
 
     def wants(self, name: str) -> bool:
         return self.is_open or name in self.exercises

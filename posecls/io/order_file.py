@@ -27,10 +27,18 @@ def read_orders(path: Path, check: Callable[[Order], object]) -> list[Order]:
 
 def keep_orders(path: Path, orders: Sequence[Order]) -> None:
     """Replace the orders of the same names, and keep every other line."""
-    names = {order.name for order in orders}
-    others = [line for line in _lines(path) if not (order := _order_in(line)) or order.name not in names]
+    _rewrite(path, [order.name for order in orders], orders)
+
+
+def drop_orders(path: Path, names: Sequence[str]) -> None:
+    if names and path.is_file():
+        _rewrite(path, names, [])
+
+
+def _rewrite(path: Path, dropped: Sequence[str], added: Sequence[Order]) -> None:
+    others = [line for line in _lines(path) if not (order := _order_in(line)) or order.name not in dropped]
     with written_whole(path) as scratch:
-        scratch.write_text("\n".join([*(others or [HEADING]), *map(str, orders), ""]), "utf-8")
+        scratch.write_text("\n".join([*(others or [HEADING]), *map(str, added), ""]), "utf-8")
 
 
 def _lines(path: Path) -> list[str]:

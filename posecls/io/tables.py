@@ -107,14 +107,17 @@ def write_rows(path: PathLike, rows: Iterable[Iterable[object]]) -> None:
         _write(file, rows)
 
 
-def rows_as_bytes(rows: Iterable[Iterable[object]]) -> bytes:
+def rows_as_bytes(rows: Iterable[Iterable[object]], *, separator: str = ",", quote_all: bool = False) -> bytes:
     text = io.StringIO()
-    _write(text, rows)
+    _write(text, rows, separator, quote_all)
     return text.getvalue().encode(errors="replace")
 
 
-def _write(file: TextIO, rows: Iterable[Iterable[object]]) -> None:
+def _write(file: TextIO, rows: Iterable[Iterable[object]], separator: str = ",", quote_all: bool = False) -> None:
     """Strings are kept from being formulas; None and NaN become empty cells."""
-    csv.writer(file, lineterminator="\n").writerows(
+    writer = csv.writer(
+        file, delimiter=separator, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL, lineterminator="\n"
+    )
+    writer.writerows(
         [as_text(cell) if isinstance(cell, str) else None if cell != cell else cell for cell in row] for row in rows
     )

@@ -1,119 +1,128 @@
-"""Changes that a person makes to a count.
-
-Each names a moment, not a set or a repetition, so it still applies when the video is counted again.
-"""
+"""The changes that a person can make to sets and holds. Each returns what takes their place."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from posecls.core.errors import InputError
-from posecls.core.results import UNKNOWN, Rep, Workout
+from posecls.core.results import UNKNOWN, Rep
 from posecls.core.samples import class_name
-from posecls.io.tables import to_number
-from posecls.log.entries import AddedRep, LoggedSet
+from posecls.core.words import printable
+from posecls.log.entries import LoggedHold, LoggedRep, LoggedSet, Part
 
-KINDS = ("add", "strike", "rename", "split", "join", "load", "note")
-MAX_NAME_LETTERS, MAX_NOTE_LETTERS = 60, 2000
-MAX_LOAD_KG = 2000
-NEAR_SECONDS = 10.0  # a moment that is further from every set belongs to none, as a longer pause ends a set
-SAME_SECONDS = 0.2  # two counts place the same repetition within this
-
-
-class Correction(NamedTuple):
-    """`value` is the name, the kilograms or the note."""
-
-    kind: str
-    time: float
-    value: str = ""
-
-    def checked(self) -> Correction:
-        """With its value as it is stored."""
-        value = self.value.strip()
-        if self.kind not in KINDS or not math.isfinite(self.time):
-            raise InputError(f"a correction is one of {', '.join(KINDS)}, at a time in seconds")
-        if self.kind == "rename" and not 0 < len(value := class_name(value)) <= MAX_NAME_LETTERS:
-            raise InputError(f"a name needs from 1 to {MAX_NAME_LETTERS} letters")
-        if self.kind == "load" and value:
-            kilograms = to_number(value.lower().removesuffix("kg"))
-            if kilograms is None or not 0 <= kilograms <= MAX_LOAD_KG:
-                raise InputError(f"the load must be from 0 to {MAX_LOAD_KG} kilograms, not {value[:20]!r}")
-            value = str(kilograms)
-        if len(value) > MAX_NOTE_LETTERS:
-            raise InputError(f"a note may have {MAX_NOTE_LETTERS} letters at most")
-        return self._replace(value=value)
+MAX_EXERCISE_LETTERS, MAX_NOTE_LETTERS = 60, 2000
+MAX_REPETITIONS, MAX_HOLD_SECONDS = 10_000, 24 * 3600
+SAME_SECONDS = 0.2  # two moments within this are the same repetition's
+HAND_GAP_SECONDS = 0.5  # before what is entered by hand: a moment of its own, but too little to be shown as a rest
 
 
-def corrected(workout: Workout, corrections: Iterable[Correction]) -> Workout:
-    sets = [one for one in workout.sets if isinstance(one, LoggedSet)]
-    person = next(iter([one.person for one in sets] + [hold.person for hold in workout.holds]), 0)
-    for change in corrections:
-        place = min(range(len(sets)), key=lambda place: _away(sets[place], change.time), default=None)
-        if place is None or _away(sets[place], change.time) > NEAR_SECONDS:
-            sets += [LoggedSet(UNKNOWN, person, (_added(change.time),))] * (change.kind == "add")
-        elif change.kind == "join":
-            sets[place : place + 2] = [_joined(sets[place : place + 2])]
-        else:
-            sets[place : place + 1] = _changed(sets[place], change)
-        sets = sorted((one for one in sets if one.reps), key=lambda one: one.start)
-    return replace(workout, sets=tuple(sets), advice=None if sets else workout.advice)
+def checked_name(text: str) -> str:
+    if not 0 < len(name := printable(class_name(text))) <= MAX_EXERCISE_LETTERS:
+        raise InputError(f"a name needs from 1 to {MAX_EXERCISE_LETTERS} letters")
+    return name
 
 
-def _away(part: LoggedSet | Rep, time: float) -> float:
-    return max(part.start - time, time - part.end, 0)
+def checked_note(text: str) -> str:
+    if len(note := text.strip()) > MAX_NOTE_LETTERS:
+        raise InputError(f"a note may have {MAX_NOTE_LETTERS} letters at most")
+    return note.encode(errors="replace").decode()
 
 
-def _added(time: float) -> Rep:
-    return AddedRep(time, time, time)
+def rename(part: Part, name: str) -> Part:
+    """Drop the faults and words, which were those of another exercise."""
+    if name == part.name:
+        return part
+    if isinstance(part, LoggedHold):
+        return replace(part, pose=name, faults=(), unchecked=())
+    reps = tuple(replace(rep, faults=()) for rep in part.reps)
+    bare = LoggedSet(name, part.person, reps, part.joint)
+    return replace(bare, load_kg=part.load_kg, note=part.note, by_hand=part.by_hand, id=part.id)
 
 
-def _changed(one: LoggedSet, change: Correction) -> list[LoggedSet]:
-    nearest = min(one.reps, key=lambda rep: (_away(rep, change.time), abs(rep.turn - change.time)))
-    match change.kind:
-        case "add" if not _at_turn(nearest, change.time):  # a later count may have found it by itself
-            return [replace(one, reps=tuple(sorted([*one.reps, _added(change.time)], key=lambda rep: rep.turn)))]
-        case "strike" if _away(nearest, change.time) <= SAME_SECONDS:
-            return [_regrouped(one, tuple(rep for rep in one.reps if rep is not nearest))]
-        case "split":
-            first = one.reps.index(nearest)
-            return [_regrouped(one, one.reps[:first]), replace(_regrouped(one, one.reps[first:]), note="")]
-        case "rename":
-            return [_renamed(one, change.value)]
-        case "load":
-            return [replace(one, load_kg=float(change.value) if change.value else None)]
-        case "note":
-            return [replace(one, note=change.value)]
-    return [one]
+def add_repetition(exercise_set: LoggedSet, time: float) -> LoggedSet:
+    nearest = nearest_repetition(exercise_set, time)
+    margin = max(SAME_SECONDS, (nearest.end - nearest.start) / 4)
+    if nearest.turn - margin <= time <= nearest.turn + nearest.turn_seconds + margin:
+        raise InputError("a repetition already turns at that moment")
+    return replace(exercise_set, reps=tuple(sorted([*exercise_set.reps, _added(time)], key=lambda rep: rep.turn)))
 
 
-def _at_turn(rep: Rep, time: float) -> bool:
-    margin = max(SAME_SECONDS, (rep.end - rep.start) / 4)
-    return rep.turn - margin <= time <= rep.turn + rep.turn_seconds + margin
+def lone_repetition(person: int, time: float) -> LoggedSet:
+    return LoggedSet(UNKNOWN, person, (_added(time),))
 
 
-def _renamed(one: LoggedSet, name: str) -> LoggedSet:
-    """Its faults and words were those of another exercise."""
-    if name == one.exercise:
-        return one
-    reps = tuple(replace(rep, faults=()) for rep in one.reps)
-    return LoggedSet(name, one.person, reps, one.joint, load_kg=one.load_kg, note=one.note)
+def strike(exercise_set: LoggedSet, struck: Rep) -> list[Part]:
+    reps = tuple(rep for rep in exercise_set.reps if rep is not struck)
+    return [with_repetitions(exercise_set, reps)] if reps else []
 
 
-def _joined(sets: list[LoggedSet]) -> LoggedSet:
-    """Under the first one's name. The angles of another joint are dropped."""
-    first = sets[0]
-    reps = [
-        rep if one.joint == first.joint else replace(rep, start_degrees=None, turn_degrees=None)
-        for one in sets
-        for rep in _renamed(one, first.exercise).reps
-    ]
-    load = next((one.load_kg for one in sets if one.load_kg is not None), None)
-    return replace(_regrouped(first, tuple(reps)), load_kg=load, note=" ".join(one.note for one in sets).strip())
+def split(exercise_set: LoggedSet, before: Rep) -> list[Part]:
+    """Both halves have the load. The first keeps the id and the note."""
+    place = [rep is before for rep in exercise_set.reps].index(True)
+    if place == 0:
+        return [exercise_set]
+    first, second = (
+        with_repetitions(exercise_set, reps) for reps in (exercise_set.reps[:place], exercise_set.reps[place:])
+    )
+    return [first, replace(second, note="", id=None)]
 
 
-def _regrouped(one: LoggedSet, reps: tuple[Rep, ...]) -> LoggedSet:
+def join(first: Part, second: Part) -> Part:
+    """Join under the first one's name. The angles of another joint are dropped."""
+    first = replace(first, load_kg=shared_load([first, second]), note=f"{first.note} {second.note}".strip())
+    second = rename(second, first.name)
+    if isinstance(first, LoggedSet) and isinstance(second, LoggedSet):
+        same_joint = first.joint == second.joint
+        theirs = [rep if same_joint else replace(rep, start_degrees=None, turn_degrees=None) for rep in second.reps]
+        return with_repetitions(first, tuple(sorted([*first.reps, *theirs], key=lambda rep: rep.turn)))
+    if isinstance(first, LoggedHold) and isinstance(second, LoggedHold):
+        return replace(first, end=max(first.end, second.end), faults=())
+    raise InputError("a set and a hold cannot be joined")
+
+
+def shared_load(parts: Sequence[Part]) -> float | None:
+    if len(loads := {part.load_kg for part in parts} - {None}) > 1:
+        raise InputError("sets with different loads would become one: give them the same load first")
+    return next(iter(loads), None)
+
+
+def resize(part: Part, amount: float) -> Part:
+    """Set a hold's seconds, or the count of a set that was entered by hand."""
+    if isinstance(part, LoggedHold):
+        if not 0 < amount <= MAX_HOLD_SECONDS:
+            raise InputError(f"a hold lasts more than 0 seconds, and {MAX_HOLD_SECONDS} at most")
+        return replace(part, end=round(part.start + amount, 3))
+    if not part.by_hand:
+        raise InputError("a filmed set's count changes by adding or striking out repetitions")
+    if not 1 <= amount <= MAX_REPETITIONS or amount != math.floor(amount):
+        raise InputError(f"a set has a whole number of repetitions, from 1 to {MAX_REPETITIONS}")
+    count = int(amount)
+    return replace(part, reps=(*part.reps[:count], *[_added(part.end)] * (count - part.count)))
+
+
+def by_hand(after: Sequence[Part], name: str, amount: float, *, hold: bool) -> Part:
+    """Make a set of so many repetitions, or a hold of so many seconds, that follows the parts `after`."""
+    time = round(max((part.end for part in after), default=0) + HAND_GAP_SECONDS, 3)
+    person = after[0].person if after else 0
+    part = LoggedHold(name, person, time, time) if hold else LoggedSet(name, person, (_added(time),))
+    return resize(replace(part, by_hand=True), amount)
+
+
+def with_repetitions(exercise_set: LoggedSet, reps: tuple[LoggedRep, ...]) -> LoggedSet:
     """What was measured over the whole of the old set does not hold for the new one."""
-    return replace(one, reps=reps, speed_loss=None, left_minus_right_degrees=None)
+    return replace(exercise_set, reps=reps, speed_loss=None, left_minus_right_degrees=None)
+
+
+def nearest_repetition(exercise_set: LoggedSet, time: float) -> LoggedRep:
+    return min(exercise_set.reps, key=lambda rep: (seconds_away(rep, time), abs(rep.turn - time)))
+
+
+def seconds_away(span: Part | Rep, time: float) -> float:
+    return max(span.start - time, time - span.end, 0)
+
+
+def _added(time: float) -> LoggedRep:
+    time = round(time, 3)
+    return LoggedRep(time, time, time, added=True)

@@ -1,6 +1,7 @@
-"""The log's SQLite file: where it is, its tables, and their versions."""
+"""The log's SQLite file: where it is, how it is opened, and how an older one is brought up to date."""
 
 import os
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -9,26 +10,14 @@ from pathlib import Path
 import platformdirs
 
 from posecls.core.errors import InputError, as_input_error
+from posecls.io.writing import written_whole
+from posecls.log.tables import VERSION, create_tables
+from posecls.log.version_1 import migrate_version_1
 
 FOLDER_VARIABLE = "POSECLS_DATA_DIR"
-# Each takes the file from its place in this list to the next version. A released one is never changed.
-MIGRATIONS = [
-    (
-        """CREATE TABLE workouts (
-            id INTEGER PRIMARY KEY AUTOINCREMENT, athlete TEXT NOT NULL, date TEXT NOT NULL, path TEXT, digest TEXT,
-            person INTEGER, counted TEXT NOT NULL, UNIQUE (digest, athlete))""",
-        "CREATE INDEX workouts_by_date ON workouts (athlete, date)",
-        """CREATE TABLE corrections (
-            id INTEGER PRIMARY KEY, workout INTEGER NOT NULL REFERENCES workouts ON DELETE CASCADE,
-            kind TEXT NOT NULL, time REAL NOT NULL, value TEXT NOT NULL)""",
-        "CREATE INDEX corrections_by_workout ON corrections (workout)",
-        # The corrected sets and holds again, so that years of history need no JSON.
-        """CREATE TABLE sets (
-            workout INTEGER NOT NULL REFERENCES workouts ON DELETE CASCADE, exercise TEXT NOT NULL, reps INTEGER,
-            seconds REAL NOT NULL, load_kg REAL, range_degrees REAL, out_seconds REAL, back_seconds REAL)""",
-        "CREATE INDEX sets_by_workout ON sets (workout)",
-    )
-]
+WAIT_SECONDS = 300  # for another program's write, which may be the migration of years of workouts
+# On macOS, only fullfsync makes the drive itself write.
+_SETTINGS = "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON"
 
 
 def default_file() -> Path:
@@ -44,21 +33,43 @@ def transaction(path: Path, *, writing: bool = False) -> Iterator[sqlite3.Connec
             path.parent.mkdir(0o700, parents=True, exist_ok=True)
             path.touch(0o600)
     try:
-        with closing(sqlite3.connect(path, timeout=30, isolation_level=None)) as connection, connection:
-            connection.row_factory = sqlite3.Row
-            connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = EXTRA")
-            outdated = _version(connection, path) < len(MIGRATIONS)
-            connection.execute("BEGIN IMMEDIATE" if writing or outdated else "BEGIN")
-            for version in range(_version(connection, path), len(MIGRATIONS)):
-                for statement in (*MIGRATIONS[version], f"PRAGMA user_version = {version + 1}"):
-                    connection.execute(statement)
-            yield connection
+        with closing(sqlite3.connect(path, timeout=WAIT_SECONDS, isolation_level=None)) as tables, tables:
+            tables.row_factory = sqlite3.Row
+            tables.text_factory = lambda text: text.decode(errors="replace")  # one damaged row must not fail a query
+            tables.executescript(_SETTINGS)
+            if _version(tables, path) < VERSION:
+                _bring_up_to_date(tables, path)
+            tables.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+            yield tables
     except sqlite3.Error as error:
         raise InputError(f"cannot use the log {path}: {error}") from error
 
 
-def _version(connection: sqlite3.Connection, path: Path) -> int:
-    version: int = connection.execute("PRAGMA user_version").fetchone()[0]
-    if version > len(MIGRATIONS):
+def _bring_up_to_date(tables: sqlite3.Connection, path: Path) -> None:
+    old_copy = path.with_name(f"{path.name}.version-1")
+    with tables:
+        tables.execute("BEGIN IMMEDIATE")
+        version = _version(tables, path)  # another program may have been first
+        if version == 0:
+            create_tables(tables)
+        elif version == 1:
+            _copy(path, old_copy)
+            migrate_version_1(tables)
+        tables.execute(f"PRAGMA user_version = {VERSION}")
+    old_copy.unlink(missing_ok=True)
+
+
+def _copy(path: Path, target: Path) -> None:
+    """Copy through SQLite, since closing any other handle to its file would drop this process's locks."""
+    with as_input_error(), written_whole(target) as scratch:
+        scratch.touch()
+        shutil.copymode(path, scratch)
+        with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(scratch)) as copy:
+            source.backup(copy)
+
+
+def _version(tables: sqlite3.Connection, path: Path) -> int:
+    version: int = tables.execute("PRAGMA user_version").fetchone()[0]
+    if version > VERSION:
         raise InputError(f"the log {path} is from a newer posecls: upgrade to open it")
     return version

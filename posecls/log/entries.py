@@ -2,34 +2,76 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
-from posecls.core.results import ExerciseSet, Fault, Hold, Rep, Workout
+from posecls.core.results import ExerciseSet, Hold, Rep, Workout
 
 
 @dataclass(frozen=True)
-class AddedRep(Rep):
-    """One that a person added. It has a moment, and no measurements."""
+class LoggedRep(Rep):
+    """A repetition with its lasting `id`. One that a person `added` has a moment, and no measurements."""
+
+    added: bool = False
+    id: int | None = field(default=None, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | dict.fromkeys(("out_seconds", "turn_seconds", "back_seconds")) | {"added": True}
+        unmeasured = {"out_seconds": None, "turn_seconds": None, "back_seconds": None, "added": True}
+        return super().to_dict() | (unmeasured if self.added else {})
 
 
 @dataclass(frozen=True)
 class LoggedSet(ExerciseSet):
-    """A set with what a person entered for it."""
+    """A set with its lasting `id`, and the `load_kg` and `note` that a person entered.
+
+    One that was entered `by_hand` is in no recording, so its times only give its place in the order.
+    """
+
+    reps: tuple[LoggedRep, ...]
+    load_kg: float | None = None
+    note: str = ""
+    by_hand: bool = False
+    id: int | None = field(default=None, compare=False)
+
+    def mean(self, name: str) -> float | None:
+        return ExerciseSet.mean(replace(self, reps=tuple(rep for rep in self.reps if not rep.added)), name)
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"load_kg": self.load_kg, "note": self.note} | _entered(self)
+
+
+@dataclass(frozen=True)
+class LoggedHold(Hold):
+    """A hold, with `id`, `load_kg`, `note` and `by_hand` as in a `LoggedSet`."""
 
     load_kg: float | None = None
     note: str = ""
-
-    def mean(self, name: str) -> float | None:
-        measured = tuple(rep for rep in self.reps if not isinstance(rep, AddedRep))
-        return ExerciseSet.mean(replace(self, reps=measured), name)
+    by_hand: bool = False
+    id: int | None = field(default=None, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
-        return super().to_dict() | {"load_kg": self.load_kg, "note": self.note}
+        return super().to_dict() | _entered(self)
+
+
+Part = LoggedSet | LoggedHold
+
+
+def _entered(part: Part) -> dict[str, Any]:
+    entered = {"load_kg": part.load_kg, "note": part.note or None, "by_hand": part.by_hand or None}
+    return {name: value for name, value in entered.items() if value is not None}
+
+
+def parts_of(workout: Workout) -> list[Part]:
+    return [part for part in workout.parts() if isinstance(part, Part)]
+
+
+def with_parts(workout: Workout, parts: Iterable[Part]) -> Workout:
+    in_order = sorted(parts, key=lambda part: part.start)
+    sets = tuple(part for part in in_order if isinstance(part, LoggedSet))
+    holds = tuple(part for part in in_order if isinstance(part, LoggedHold))
+    return replace(workout, sets=sets, holds=holds, advice=None if in_order else workout.advice)
 
 
 @dataclass(frozen=True)
@@ -39,11 +81,16 @@ class Entry:
     Attributes:
         id: Its number there.
         date: When it began, with the time zone.
-        workout: With the corrections made. Its sets also have `load_kg` and `note`.
+        workout: As corrected. Its sets and holds are `LoggedSet`s and `LoggedHold`s.
         path: Where its video was, if it had a lasting place.
         digest: The SHA-256 by which its video is known; None for a live workout.
         person: Whom the user chose to count, if anyone.
         corrections: How many there are to undo.
+        session: The number that it shares with the athlete's workouts within half an hour before and after it.
+        unit: The athlete's, "kg" or "lb".
+        exercise: The names that were given to count it with.
+        proposal: A new count that waits to be taken or left.
+        last_correction: The id of the one that is undone next.
     """
 
     id: int
@@ -54,41 +101,21 @@ class Entry:
     digest: str | None
     person: int | None
     corrections: int
+    session: int = 0
+    unit: str = "kg"
+    exercise: tuple[str, ...] = ()
+    proposal: Workout | None = None
+    last_correction: int | None = None
 
-    def parts(self) -> list[LoggedSet | Hold]:
+    @property
+    def seconds(self) -> float:
+        """To the end of the recording, or of what was entered by hand after that."""
+        return max([self.workout.seconds, *(part.end for part in self.parts())])
+
+    def parts(self) -> list[LoggedSet | LoggedHold]:
         """Sets and holds, in time order."""
-        sets = [one for one in self.workout.sets if isinstance(one, LoggedSet)]
-        return sorted([*sets, *self.workout.holds], key=lambda part: part.start)
+        return parts_of(self.workout)
 
     def to_dict(self) -> dict[str, Any]:
-        return {"id": self.id, "athlete": self.athlete, "date": self.date.isoformat()} | self.workout.to_dict()
-
-
-def workout_from(stored: dict[str, Any]) -> Workout:
-    """Undoes `Workout.to_dict`."""
-    holds = (
-        Hold(one["pose"], one["person"], one["start"], one["end"], _faults(one), tuple(one["unchecked"]))
-        for one in stored["holds"]
-    )
-    return Workout(
-        sets=tuple(map(_set, stored["sets"])),
-        holds=tuple(holds),
-        **_picked(stored, "input seconds advice cut_off people warnings"),
-    )
-
-
-def _set(stored: dict[str, Any]) -> LoggedSet:
-    reps = (
-        Rep(faults=_faults(rep), **_picked(rep, "start turn end turn_seconds start_degrees turn_degrees side"))
-        for rep in stored["reps"]
-    )
-    names = "exercise person joint confidence unchecked view_advice words speed_loss left_minus_right_degrees"
-    return LoggedSet(reps=tuple(reps), nearest=stored.get("nearest"), **_picked(stored, names))
-
-
-def _faults(stored: dict[str, Any]) -> tuple[Fault, ...]:
-    return tuple(Fault(**fault) for fault in stored["fault_details"])
-
-
-def _picked(stored: dict[str, Any], names: str) -> dict[str, Any]:
-    return {name: tuple(stored[name]) if isinstance(stored[name], list) else stored[name] for name in names.split()}
+        head = {"id": self.id, "session": self.session, "athlete": self.athlete, "date": self.date.isoformat()}
+        return head | self.workout.to_dict()

@@ -1,5 +1,6 @@
-"""A workout as a FIT strength activity, with the messages that Garmin requires of an activity file."""
+"""A session as a FIT strength activity, with the messages that Garmin requires of an activity file."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -13,37 +14,21 @@ from fit_tool.profile.messages.session_message import SessionMessage
 from fit_tool.profile.messages.set_message import SetMessage
 
 from posecls.core.marks import mark_of
+from posecls.core.samples import OtherApps
 from posecls.io.outputs import Output
-from posecls.log.entries import Entry, LoggedSet
+from posecls.log.entries import Entry, LoggedSet, Part
 
 _EPOCH = datetime(1989, 12, 31, tzinfo=UTC)
-# The categories of FIT's profile that hold more than the exercise of the same name.
-_MEMBERS = {
-    "CARDIO": "jumping_jack jump_rope high_knees butt_kick",
-    "CORE": "russian_twist side_bend",
-    "CRUNCH": "bicycle_crunch",
-    "FLYE": "chest_fly reverse_fly",
-    "HIP_RAISE": "glute_bridge kettlebell_swing",
-    "HIP_STABILITY": "dead_bug donkey_kick bird_dog side_leg_raise",
-    "HYPEREXTENSION": "back_extension",
-    "LATERAL_RAISE": "front_raise",
-    "PLANK": "side_plank mountain_climber shoulder_tap",
-    "PULL_UP": "pullup lat_pulldown",
-    "PUSH_UP": "pushup",
-    "SHRUG": "upright_row",
-    "SIT_UP": "situp",
-    "SQUAT": "leg_press step_up wall_sit",
-    "TOTAL_BODY": "burpee",
-    "TRICEPS_EXTENSION": "dip tricep_extension tricep_pushdown",
-}
 
 
-def fit_activity(entry: Entry) -> bytes:
-    builder = FitFileBuilder(auto_define=True)
-    length = entry.workout.seconds
+def fit_activity(session: Sequence[Entry], names: dict[str, OtherApps]) -> bytes:
+    """`session` has its workouts in time order."""
+    builder, began = FitFileBuilder(auto_define=True), session[0].date
+    offsets = [(entry.date - began).total_seconds() for entry in session]
+    length = max(offset + entry.seconds for offset, entry in zip(offsets, session, strict=True))
 
     def stamp(second: float) -> int:
-        return round(entry.date.timestamp() + second) * 1000
+        return round(began.timestamp() + second) * 1000
 
     def add(message: Any, **fields: Any) -> None:
         for name, value in fields.items():
@@ -56,18 +41,18 @@ def fit_activity(entry: Entry) -> bytes:
         type=types.FileType.ACTIVITY,
         manufacturer=types.Manufacturer.DEVELOPMENT.value,
         product=0,
-        serial_number=entry.id,
+        serial_number=session[0].id,
         time_created=stamp(0),
         product_name=mark_of(Output.FIT),
     )
     add(RecordMessage(), timestamp=stamp(0))
+    timed = [(offset, part) for offset, entry in zip(offsets, session, strict=True) for part in entry.parts()]
     spans: list[tuple[float, float, dict[str, Any]]] = []
-    for part in entry.parts():
-        if spans and part.start > spans[-1][1]:
-            spans.append((spans[-1][1], part.start, {"set_type": types.SetType.REST.value}))
-        work = {"repetitions": part.count, "weight": part.load_kg} if isinstance(part, LoggedSet) else {}
-        kind = {"set_type": types.SetType.ACTIVE.value, "category": [_category(part.name)]}
-        spans.append((part.start, part.end, kind | work))
+    for offset, part in sorted(timed, key=lambda placed: placed[0] + placed[1].start):
+        if spans and offset + part.start > spans[-1][1]:
+            spans.append((spans[-1][1], offset + part.start, {"set_type": types.SetType.REST.value}))
+        fields = _work(part, session[0].unit) | _category(names.get(part.name, OtherApps()).fit or "")
+        spans.append((offset + part.start, offset + part.end, fields))
     for index, (start, end, fields) in enumerate(spans):
         add(
             SetMessage(),
@@ -83,11 +68,28 @@ def fit_activity(entry: Entry) -> bytes:
     sport = {"sport": types.Sport.TRAINING, "sub_sport": types.SubSport.STRENGTH_TRAINING}
     add(LapMessage(), **summary, **sport)
     add(SessionMessage(), **summary, **sport, first_lap_index=0, num_laps=1)
-    local = entry.date.replace(tzinfo=UTC) + timedelta(seconds=round(length)) - _EPOCH
+    local = began.replace(tzinfo=UTC) + timedelta(seconds=round(length)) - _EPOCH
     add(ActivityMessage(), **whole, num_sessions=1, local_timestamp=round(local.total_seconds()))
     return bytes(builder.build().to_bytes())
 
 
-def _category(exercise: str) -> int:
-    name = next((category for category, members in _MEMBERS.items() if exercise in members.split()), exercise.upper())
-    return int(types.ExerciseCategory.__members__.get(name, types.ExerciseCategory.UNKNOWN).value)
+def _work(part: Part, unit: str) -> dict[str, Any]:
+    shown_in = types.FitBaseUnit.POUND if unit == "lb" else types.FitBaseUnit.KILOGRAM
+    return {
+        "set_type": types.SetType.ACTIVE.value,
+        "repetitions": part.count if isinstance(part, LoggedSet) else None,
+        "weight": part.load_kg,
+        "weight_display_unit": shown_in.value,
+    }
+
+
+def _category(name: str) -> dict[str, list[int]]:
+    """Look up a name such as "pull_up/lat_pulldown" in FIT's profile. What it lacks is left unknown."""
+    category, _, subtype = name.upper().partition("/")
+    if category not in types.ExerciseCategory.__members__:
+        return {"category": [types.ExerciseCategory.UNKNOWN.value]}
+    fields = {"category": [types.ExerciseCategory[category].value]}
+    subtypes = getattr(types, f"{category.title().replace('_', '')}ExerciseName", None)
+    if subtypes and subtype in subtypes.__members__:
+        fields["category_subtype"] = [subtypes[subtype].value]
+    return fields

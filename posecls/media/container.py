@@ -1,7 +1,5 @@
 """Opening a video file so that it can name no other file or address."""
 
-from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -47,13 +45,3 @@ def main_video_stream(container: InputContainer, name: object) -> av.VideoStream
             check_pixels(name, stream.codec_context.width, stream.codec_context.height, MAX_FRAME_PIXELS)
             return stream
     raise InputError(f"{name} has no video stream")
-
-
-def recorded_at(path: Path) -> datetime | None:
-    """When a video says that it was filmed. Apple's tag has the local time; a camera with no clock says 1970."""
-    with open_file(path) as container:
-        tags = container.metadata
-    with suppress(KeyError, ValueError):
-        date = datetime.fromisoformat(tags.get("com.apple.quicktime.creationdate") or tags["creation_time"])
-        return (date if date.utcoffset() else date.astimezone()) if date.year >= 2000 else None
-    return None

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import base64
 import io
-from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 import matplotlib as mpl
 import numpy as np
@@ -20,8 +18,9 @@ from posecls.core.types import PathLike
 from posecls.core.words import printable, spaced
 from posecls.io.outputs import Output
 from posecls.reports.hand_traces import trace_figure
+from posecls.reports.measure_lines import lines_of
 from posecls.reports.measure_text import CAVEAT, MEASURES, measure_rows
-from posecls.reports.page import MAX_TRACE_POINTS, svg_path, write_page
+from posecls.reports.page import write_page
 from posecls.reports.plots import STYLE
 from posecls.reports.tiers import tiers_of
 from posecls.reports.traces import PALETTE
@@ -103,28 +102,12 @@ def write_measures_page(path: PathLike, measures: Measures, video: Path | None) 
         made_with=measures.made_with,
         notes=measures.warnings + measures.notes,
         people={one.person: measure_rows(one) for one in measures.people},
-        lines=[line for one in timed for line in _lines(one, numbered=len(timed) > 1)],
+        lines=[line for one in timed for line in lines_of(one, numbered=len(timed) > 1)],
         tiers={name: tier for name, tier in tiers_of(measures).items() if tier} if timed else {},
         plain=PLAIN,
         palette=PALETTE,
         paths=_inline(trace_figure(measures.input, people)) if people[0].found.any() else None,
     )
-
-
-def _lines(one: PersonMeasures, *, numbered: bool) -> Iterator[dict[str, Any]]:
-    """Every series of numbers that has a value, scaled to its own range, and its values for the pointer."""
-    for name, values in one.series.items():
-        if values.dtype != object and np.isfinite(values).any():
-            low, high = (0, 1) if name.startswith("au") else (np.nanmin(values), np.nanmax(values))
-            step = len(values) // MAX_TRACE_POINTS + 1
-            pairs = zip(one.poses.time[::step].round(2).tolist(), values[::step].tolist(), strict=True)
-            yield {
-                "title": (MEASURES[name][0] if name in MEASURES else spaced(name))
-                + f", person {one.person}" * numbered,
-                "scale": f"{low:.3g} to {high:.3g}",
-                "path": svg_path(one.poses.time, (values - low) / max(high - low, 1e-9)),
-                "points": " ".join(f"{time},{value:.3g}" for time, value in pairs),
-            }
 
 
 def _inline(figure: Figure) -> str:

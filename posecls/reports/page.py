@@ -9,10 +9,9 @@ from typing import Any
 from urllib.parse import quote
 
 import jinja2
-import numpy as np
 
+from posecls.core.loads import in_unit, load_text
 from posecls.core.marks import mark_of
-from posecls.core.poses import Array
 from posecls.core.results import Workout
 from posecls.core.types import PathLike
 from posecls.core.words import clock, plural, spaced
@@ -24,8 +23,8 @@ from posecls.reports.stills import Stills
 from posecls.reports.workout_text import amount, tempo_text
 
 MAX_VIDEO_BYTES = 100 * 2**20  # a larger one is made smaller before it goes into a page
-MAX_TRACE_POINTS = 4000
 _CHUNK_BYTES = 3 * 2**18  # a multiple of three, so that the chunks' base64 joins up
+_VENDORED = Path(__file__).with_name("static") / "vendor"  # not written for templates, so read as it is
 
 _TEMPLATE_NAMES = {
     Output.WORKOUT_PAGE: "workout.html",
@@ -44,6 +43,8 @@ def templates(*loaders: jinja2.BaseLoader) -> jinja2.Environment:
         trim_blocks=True,
     )
     environment.filters |= {"clock": clock, "plural": plural, "spaced": spaced, "tempo": tempo_text, "amount": amount}
+    environment.filters |= {"in_unit": in_unit, "load": load_text}
+    environment.globals["vendored"] = lambda name: (_VENDORED / name).read_text("utf-8")
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment
 
@@ -65,28 +66,23 @@ def write_page(path: PathLike, kind: Output, name: str, seconds: float, video: P
         file.writelines(pieces)
 
 
-def write_workout_page(path: PathLike, workout: Workout, video: Path | None, stills: Stills) -> None:
-    values = review_values(workout, stills) | {"reasons": reasons_of(workout, with_photos=bool(video))}
+def write_workout_page(path: PathLike, workout: Workout, video: Path | None, stills: Stills, unit: str = "kg") -> None:
+    values = review_values(workout, stills) | {"reasons": reasons_of(workout, with_photos=bool(video)), "unit": unit}
     write_page(path, Output.WORKOUT_PAGE, workout.input, workout.seconds, video, **values)
 
 
-def write_index(path: Path, rows: Iterable[tuple[Path | None, list[Any]]]) -> None:
-    """`rows` are each input's page, if it has one, and its row of the summary."""
-    listed = [
-        (page and quote(page.relative_to(path.parent).as_posix(), errors="surrogateescape"), Path(name).name, found)
-        for page, (name, found, *_) in rows
-    ]
-    write_page(path, Output.PAGE_INDEX, "Workouts", 0, None, listed=listed)
-
-
-def svg_path(time: Array, values: Array) -> str:
-    """A line with x in seconds and y from 100 (for 0) to 0 (for 1), broken where a value is NaN."""
-    step = len(time) // MAX_TRACE_POINTS + 1
-    time, values = time[::step], values[::step]
-    known = np.isfinite(values)
-    joined = np.concatenate([[False], known[:-1]])
-    points = zip(joined[known], time[known], 100 - 100 * values[known], strict=True)
-    return "".join(f"{'L' if join else 'M'}{x:.2f} {y:.1f}" for join, x, y in points)
+def write_index(
+    path: Path, rows: Iterable[tuple[Path | None, dict[str, Any]]], totals: list[str], failures: int
+) -> None:
+    """`rows` are each input's page, if it has one, and its cells of the summary."""
+    listed = []
+    for page, cells in rows:
+        link = page and quote(page.relative_to(path.parent).as_posix(), errors="surrogateescape")
+        name = Path(cells["input"]).name
+        listed.append(
+            cells | {"link": link, "input": name, "note": (cells["note"] or "").replace(cells["input"], name)}
+        )
+    write_page(path, Output.PAGE_INDEX, "Workouts", 0, None, listed=listed, totals=totals, failures=failures)
 
 
 def _base64(path: Path) -> Iterator[str]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from posecls.classification.cleaning import clean
 from posecls.core.poses import Array, Poses
-from posecls.core.results import ExerciseSet, FrameScores, Hold, Rep, Workout
+from posecls.core.results import ExerciseSet, FrameScores, Rep, Workout
 from posecls.core.skeleton import CROSS_BONES, LEFT_BONES, NOSE, RIGHT_BONES
 from posecls.core.words import spaced
 from posecls.media.skeleton_drawing import LEFT, MIDDLE, MIN_VISIBILITY, RIGHT
@@ -18,6 +18,8 @@ from posecls.reports.traces import class_shares, colours, plain_stretches, unbro
 from posecls.reports.workout_text import MIN_PAUSE_SECONDS, headline
 
 ROW_SECONDS = 360  # the most in one row of the timeline, so that names stay readable
+MAX_ROWS = 40  # four hours; beyond that the rows get longer
+MIN_RANGE_DIFFERENCE = 5  # degrees; angles are no more exact than this
 _BONES = [*CROSS_BONES, *RIGHT_BONES, *LEFT_BONES]
 _DRAWN = [NOSE, *sorted({joint for bone in _BONES for joint in bone})]
 # Two places in a row of `drawn_points`, and a colour.
@@ -30,12 +32,11 @@ SKELETON = [
 
 def review_values(workout: Workout, stills: Stills) -> dict[str, Any]:
     """The values of `review.html`."""
-    parts: list[ExerciseSet | Hold] = [*workout.sets, *workout.holds]
-    parts.sort(key=lambda part: part.start)
+    parts = workout.parts()
     streamed = [scores for scores in workout.frames if scores.streams]
     people = sorted({part.person for part in [*parts, *streamed, *workout.timeline]})
     stretches = {person: plain_stretches(workout, person) for person in people}
-    rows = math.ceil(max(workout.seconds, 1) / ROW_SECONDS)
+    rows = min(math.ceil(max(workout.seconds, 1) / ROW_SECONDS), MAX_ROWS)
     row_seconds = max(workout.seconds, 1) / rows
     sets = [
         {"person": one.person, "name": spaced(one.exercise), "reps": list(map(_times, one.reps))}
@@ -50,6 +51,7 @@ def review_values(workout: Workout, stills: Stills) -> dict[str, Any]:
         "colours": colours(workout),
         "stills": stills,
         "slowest": [rep for one in workout.sets if (rep := _slowest(one))],
+        "shallowest": [rep for exercise_set in workout.sets if (rep := _shallowest(exercise_set))],
         "rows": rows,
         "row_seconds": row_seconds,
         "streams": {scores.person: _drawn_stream(scores, rows, row_seconds) for scores in streamed},
@@ -97,7 +99,17 @@ def _times(rep: Rep) -> list[Any]:
     return [round(rep.start, 3), round(rep.end, 3), ", ".join(spaced(fault.name) for fault in rep.faults)]
 
 
-def _slowest(one: ExerciseSet) -> Rep | None:
-    """If one takes measurably longer than the set's usual."""
-    moving = [rep.out_seconds + rep.back_seconds for rep in one.reps]
-    return one.reps[int(np.argmax(moving))] if max(moving) - np.median(moving) >= MIN_PAUSE_SECONDS else None
+def _slowest(exercise_set: ExerciseSet) -> Rep | None:
+    timed = {rep: rep.out_seconds + rep.back_seconds for rep in exercise_set.reps if rep.end > rep.start}
+    return _standing_out(timed, MIN_PAUSE_SECONDS)
+
+
+def _shallowest(exercise_set: ExerciseSet) -> Rep | None:
+    measured = {rep: -rep.range_degrees for rep in exercise_set.reps if rep.range_degrees is not None}
+    return _standing_out(measured, MIN_RANGE_DIFFERENCE)
+
+
+def _standing_out(values: dict[Rep, float], margin: float) -> Rep | None:
+    """Pick the repetition with the highest value, if that is measurably above the set's usual."""
+    highest = max(values, key=values.__getitem__, default=None)
+    return highest if highest and values[highest] - np.median(list(values.values())) >= margin else None

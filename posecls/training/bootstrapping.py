@@ -148,7 +148,7 @@ def _check_places(folder: Path, photos: Sequence[Photo], target: OutputFolder, m
     if mlkit and Path(mlkit).resolve().parent == output:
         raise InputError(f"{mlkit} would be read as a second copy of every sample: put it outside {target.folder}")
     # Mirroring another folder would drop every row of the first. One that has moved still has its photos.
-    earlier, here = target.manifest.source, os.path.relpath(source, output)
+    earlier, here = target.manifest.source, path_from(output, source)
     related = any(photo.digest in target.manifest.findings for photo in photos)
     if earlier not in ("", here) and target.manifest.rows and not related:
         raise InputError(
@@ -156,6 +156,11 @@ def _check_places(folder: Path, photos: Sequence[Photo], target: OutputFolder, m
             "choose another folder with `output=FOLDER`"
         )
     target.manifest.source = here
+
+
+def path_from(start: Path, goal: Path) -> str:
+    """Relative, so that both can be moved together. On Windows, no such path leads to another drive."""
+    return os.path.relpath(goal, start) if goal.drive == start.drive else str(goal)
 
 
 def _named(name: PathLike, photos: Sequence[Photo], folder: Path) -> Photo:

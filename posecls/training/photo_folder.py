@@ -47,16 +47,20 @@ def class_folders(folder: Path) -> list[Path]:
     return sorted(path for path in folder.iterdir() if path.is_dir() and not is_hidden(path.name))
 
 
-def list_photos(folder: Path, skipped: Path | None = None) -> list[Photo]:
+def photos_in(folder: Path, skipped: Path | None = None) -> list[Photo]:
     """`skipped` is a folder of our own output, which is no class."""
-    photos = [
+    return [
         Photo(path, class_name(home.name), path.relative_to(folder).as_posix(), _digest(path))
         for home in class_folders(folder)
         if not (skipped and home.resolve() == skipped.resolve()) and not _is_sample_folder(home)
         for path in visible_files(home)
         if (path.suffix.lower() in PHOTO_SUFFIXES or is_still_photo(path)) and not kind_written(path)
     ]
-    if not photos:
+
+
+def list_photos(folder: Path, skipped: Path | None = None) -> list[Photo]:
+    """As `photos_in`, but refuse a folder that holds no classes."""
+    if not (photos := photos_in(folder, skipped)):
         raise InputError(f"{folder} has no class folders with photos, such as {folder / 'squat_down'}")
     # TRAIN/tree and TEST/tree would otherwise become the classes "train" and "test".
     labels = {photo.label for photo in photos}

@@ -27,6 +27,10 @@ class Verdict:
     neighbours: tuple[str, ...] = ()
 
     @property
+    def is_kept(self) -> bool:
+        return self.status == KEPT
+
+    @property
     def points(self) -> Array | None:
         return None if self.landmarks is None else self.landmarks[:, :3]
 

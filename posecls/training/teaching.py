@@ -99,11 +99,7 @@ def teach(
         force: Replace the review sheet even if posecls did not write it.
     """
     reader, person = PoseReader(False, fps, size, jobs, cache), one_person(person)
-    name, folder = class_name(name), Path(output)
-    if not re.fullmatch(r"[^\W_]\w{0,59}", name) or name in (ANY, UNKNOWN):
-        raise InputError(
-            f"{name!r} cannot be a name: use up to 60 letters, digits and underscores, but not any or unknown"
-        )
+    name, folder = checked_class_name(name), Path(output)
     with as_input_error():
         paths = expand_paths(videos)
         learners = {path: _learner(path, reader, person, hold=hold) for path in paths}
@@ -114,7 +110,7 @@ def teach(
             )
             picks += [Pick(path, label, poses[_spread(chosen)]) for label, chosen in rows.items()]
         files = {label: folder / f"{label}.csv" for label in sorted({pick.label for pick in picks})}
-        sheet = folder / REVIEW_FOLDER / f"{name}.taught.jpg"
+        sheet = sheet_of(folder, name)
         check_outputs([(sheet, Output.SHEET)], paths, force=force)
         check_outputs([(file, Output.SAMPLES) for file in files.values()], paths, force=True)  # these keep their rows
         tables = {
@@ -131,6 +127,19 @@ def teach(
         contents = {file: sample_csv_bytes(table, with_class=len(table.classes) > 1) for file, table in tables.items()}
         write_files(contents | {sheet: picture})
     return Lesson(name, tuple(picks), repetitions, tuple(tables), sheet, recounts)
+
+
+def checked_class_name(text: str) -> str:
+    """A name that every system allows for a file."""
+    if not re.fullmatch(r"[^\W_]\w{0,59}", name := class_name(text)) or name in (ANY, UNKNOWN):
+        raise InputError(
+            f"{name[:70]!r} cannot be a name: use up to 60 letters, digits and underscores, but not any or unknown"
+        )
+    return name
+
+
+def sheet_of(folder: Path, name: str) -> Path:
+    return folder / REVIEW_FOLDER / f"{name}.taught.jpg"
 
 
 def _learner(path: Path, reader: PoseReader, person: Person, *, hold: bool) -> Poses:

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from posecls.classification.cleaning import clean
 from posecls.classification.scores import ScoredPoses
 from posecls.core.cores import one_core_arithmetic
+from posecls.core.errors import InputError
 from posecls.core.people import Person, checked_person
 from posecls.core.poses import ROWS_PER_BLOCK, Array, Poses, span
 from posecls.core.results import Rep, Workout
@@ -59,6 +60,7 @@ class LiveCounter:
         self, samples: Sources = None, exercise: Names = None, person: Person = None, **options: Unpack[CountOptions]
     ) -> None:
         self._counter = Request.of(exercise, options).counter(samples)
+        self._settings = self._counter.settings
         self._person = checked_person(person)
         self._watched: dict[int, WatchedPerson] = {}
         self._counted: int | None = None
@@ -92,6 +94,17 @@ class LiveCounter:
         found = self._tracker.follow([Frame(self._frames, seconds, RgbPicture(np.ascontiguousarray(values)))])
         return [event for poses in found for event in self._update(poses)]
 
+    def expect(self, exercise: str | None) -> None:
+        """From now on look for this `exercise` first, as a plan says, and still count any other. None ends that."""
+        if not self._counter.settings.is_open:
+            raise InputError("this counter was told what to count, so it can expect nothing else")
+        names = (self._counter.library.find(exercise),) if exercise else ()
+        self._settings = replace(self._counter.settings, exercises=names, others_too=True)
+        for watched in self._watched.values():
+            watched.settings = self._settings
+        all_expected = tuple(dict.fromkeys([*self._counter.settings.exercises, *names]))
+        self._counter = replace(self._counter, settings=replace(self._settings, exercises=all_expected))
+
     def changes(self) -> list[LiveChange]:
         """The sets and holds that have begun or ended since the last call. Call it after each `update`."""
         before, self._reported = self._reported, self.state
@@ -117,7 +130,7 @@ class LiveCounter:
         people = [person for person in self._watched if self._is_counted(person)]
         if not people:
             return LiveState()
-        watched = self._watched[max(people, key=lambda one: (one == self._counted, self._watched[one].window.time[-1]))]
+        watched = self._watched[max(people, key=self._claim_to_the_display)]
         self._look_for_hold(watched)
         state, hold = LiveState(framing=framing_hint(watched.window, self._time)), watched.hold
         if hold and self._time - hold.end <= MAX_LAPSE_SECONDS:
@@ -127,6 +140,11 @@ class LiveCounter:
         if not watched.run or watched.run[-1].end < max(*ends, self._time - REST_SECONDS):
             return state
         return replace(state, exercise=watched.exercise, count=len(watched.run), phase=watched.phase)
+
+    def _claim_to_the_display(self, person: int) -> tuple[bool, float]:
+        """Whoever was counted last comes first for as long as they are there, and then whoever was seen last."""
+        last_seen = self._watched[person].window.time[-1]
+        return person == self._counted and self._time - last_seen <= HANDOVER_SECONDS, last_seen
 
     def _look_for_hold(self, watched: WatchedPerson) -> None:
         if self._time - watched.last_hold_look < HOLD_LOOK_SECONDS or self._counter.settings.anything:
@@ -140,7 +158,7 @@ class LiveCounter:
             holds = find_holds(scored, [], int(seen.person[0]))
         for hold in (hold for hold in holds[-1:] if self._counter.settings.wants(hold.pose)):
             goes_on = last and last.pose == hold.pose and hold.start - last.end <= MAX_LAPSE_SECONDS
-            watched.hold = replace(hold, start=last.start) if last and goes_on else hold
+            watched.holds.append(replace(hold, start=watched.holds.pop().start) if goes_on else hold)
 
     def watch(self, frames: Iterable[Frame]) -> Iterator[RepEvent]:
         """Find the poses in `frames` too, in as few of them as the movement allows."""
@@ -153,6 +171,15 @@ class LiveCounter:
                 yield from self.update(poses)
         for person in filter(self._is_counted, self._watched):  # a repetition may end on the last frame
             yield from self._announce(person, final=True)
+
+    def announced(self) -> Workout:
+        """The sets and holds as they have been announced so far. Unlike `workout`, this takes no time to work out."""
+        for person in filter(self._is_counted, self._watched):
+            self._look_for_hold(self._watched[person])
+        people = self._watched.values()
+        sets = sorted((found for watched in people for found in watched.sets), key=lambda found: found.start)
+        holds = sorted((hold for watched in people for hold in watched.holds), key=lambda hold: hold.start)
+        return Workout("", max(self._time, 0), tuple(sets), tuple(holds), people=tuple(self._watched))
 
     def workout(self, name: str = "live", *, dropouts: Sequence[Span] = (), stopped: bool = False) -> Workout:
         """Everything so far, judged as a file would be: with hindsight, which can correct an event.
@@ -170,7 +197,7 @@ class LiveCounter:
 
     def _update_person(self, person: int, row: Poses) -> Iterator[RepEvent]:
         if person not in self._watched:
-            self._watched[person] = WatchedPerson(self._counter.library, self._counter.settings)
+            self._watched[person] = WatchedPerson(self._counter.library, self._settings)
         watched = self._watched[person]
         watched.see(row)
         if watched.is_due and self._is_counted(person):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -32,10 +33,10 @@ OVERLAP = 0.3  # of a way out, by which a repetition may seem to begin before th
 
 
 class WatchedPerson:
-    """`run` has the repetitions announced since the set began, and `phase` is that of the newest pose."""
+    """`sets` and `holds` are as announced. `run` has the latest set's repetitions, and `phase` is the newest pose's."""
 
     def __init__(self, library: Library, settings: Settings) -> None:
-        self._library, self._settings = library, settings
+        self._library, self.settings = library, settings
         self._stream: Stream | None = None
         self._last_look = -math.inf
         self._returning = False
@@ -44,8 +45,13 @@ class WatchedPerson:
         self.run: list[Rep] = []
         self.counts: Counter[str] = Counter()
         self.phase: float | None = None
-        self.hold: Hold | None = None
+        self.sets: list[ExerciseSet] = []
+        self.holds: list[Hold] = []
         self.last_hold_look = -math.inf
+
+    @property
+    def hold(self) -> Hold | None:
+        return self.holds[-1] if self.holds else None
 
     def see(self, row: Poses) -> None:
         time = self.window.time
@@ -56,7 +62,7 @@ class WatchedPerson:
             for rep in last_few:
                 kept |= (rep.start - MARGIN_SECONDS <= time) & (time <= rep.end + MARGIN_SECONDS)
             kept &= time >= min(earliest, row.time[0] - LEAST_SECONDS)
-        if self._settings.orders or self._library.orders:
+        if self.settings.orders or self._library.orders:
             kept |= self._slow_pass(float(row.time[0]))
         self.window = Poses.concatenate([self.window[kept], row])
         if self._stream and self._stream.samples:
@@ -72,7 +78,7 @@ class WatchedPerson:
     @property
     def is_due(self) -> bool:
         """Whether it is time for a look, or the body has come back from a turn since the last."""
-        _, back = self._settings.thresholds or THRESHOLDS
+        _, back = self.settings.thresholds or THRESHOLDS
         was_out = self._returning or (self._stream and self._stream.smoothed[-1] > back)
         returned = was_out and self.phase is not None and self.phase <= back
         return bool(returned or self.window.time[-1] - self._last_look >= LOOK_SECONDS - 1e-6)
@@ -80,7 +86,7 @@ class WatchedPerson:
     def look(self, *, final: bool = False) -> Iterator[Rep]:
         """Count the window, and yield the repetitions that have not been announced. No frame follows a `final` look."""
         self._last_look, self._returning = self.window.time[-1], False
-        counting = Counting.of(clean(self.window), self._library, self._settings)
+        counting = Counting.of(clean(self.window), self._library, self.settings)
         for stream in counting.asked_for:
             self._stream, self.phase = stream, self.phase if stream.samples else float(stream.raw[-1])
             if self.run and stream.reps[-1].turn <= self.run[-1].end:
@@ -120,5 +126,10 @@ class WatchedPerson:
         self.counts[self.exercise] -= len(self.run)
         if not self.run or exercise_set.exercise != UNKNOWN:
             self.exercise = exercise_set.exercise
+        if not self.run:
+            self.sets.append(exercise_set)
         self.run.append(rep)
+        if exercise_set.exercise == self.exercise:
+            self.sets[-1] = exercise_set
+        self.sets[-1] = replace(self.sets[-1], reps=tuple(self.run), speed_loss=None, left_minus_right_degrees=None)
         self.counts[self.exercise] += len(self.run)

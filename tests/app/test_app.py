@@ -1,43 +1,25 @@
-"""The app as a browser meets it, on a loopback server of the test's own."""
+"""Who gets in, and how the app starts and stops."""
 
-import shutil
+import mimetypes
+import os
+import signal
 import struct
-import threading
-from pathlib import Path
+import sys
+from pathlib import Path, PureWindowsPath
 
-import httpx
-import numpy as np
 import pytest
-from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 import posecls
-from posecls.app import uploads
-from posecls.app.server import prepared
-from posecls.figure.drawing import draw_frames
-from tests.helpers import encode, film, reps, run
-
-MARKUP = "<img src=x onerror=alert(1)>"
-PATIENCE = 60_000  # milliseconds
-
-
-@pytest.fixture
-def address():
-    with prepared(0) as (address, _, serve, server):
-        thread = threading.Thread(target=serve)
-        thread.start()
-        yield address
-        server.should_exit = True
-        thread.join()
-
-
-def origin_of(address):
-    return "/".join(address.split("/")[:3])
-
-
-def ask(method, url, **options):
-    return httpx.request(method, url, trust_env=False, **options)
+from posecls.app import door
+from posecls.app.pages import videos
+from posecls.app.wording import in_app_words
+from posecls.counting.advice import FAR_FROM_SAMPLES
+from posecls.counting.doubts import left_out_warnings
+from posecls.training.bootstrapping import path_from
+from tests.app.serving import ask, origin_of, post, running
+from tests.helpers import film, reps, run, start
 
 
 def test_only_its_own_pages_get_in(address):
@@ -51,6 +33,7 @@ def test_only_its_own_pages_get_in(address):
         ask("POST", f"{address}history", data={"athlete": "me"}),
     ]
     assert [answer.status_code for answer in refused] == [403] * 5
+    assert "run <code>posecls app</code>" in refused[1].text
     assert ask("GET", f"{address}static/%2e%2e/guard.py").status_code == 404
     for url, sent in ((socket, "http://example.test"), (socket, None), (f"ws{origin[4:]}/wrong/watch", origin)):
         with pytest.raises(InvalidStatus):
@@ -61,72 +44,67 @@ def test_only_its_own_pages_get_in(address):
         assert "cannot be used" in connection.recv()
 
 
+@pytest.mark.skipif(not door.SOCKET_TABLE.exists(), reason="only Linux tells whose a socket is")
+def test_the_door_opens_only_to_this_user(app, monkeypatch):
+    address, way_in, _ = app.entrance
+    assert origin_of(address) + ask("GET", way_in).headers["location"] == address
+    assert ask("GET", way_in, headers={"host": "example.test"}).status_code == 403
+    someone_else = os.getuid() + 1
+    monkeypatch.setattr(os, "getuid", lambda: someone_else)
+    assert ask("GET", way_in).status_code == 403
+
+
 def test_an_upload_above_the_limit(address, monkeypatch):
-    monkeypatch.setattr(uploads, "MAX_UPLOAD_BYTES", 100)
+    monkeypatch.setattr(videos, "MAX_UPLOAD_BYTES", 100)
     for content in (b"x" * 101, iter([b"x" * 60] * 2)):
         answer = ask("PUT", f"{address}upload?name=../a.mp4", content=content, headers={"origin": origin_of(address)})
         assert answer.json()["error"].startswith("_a.mp4 is above the limit")
+    assert ["limit" in job["error"] for job in ask("GET", f"{address}jobs").json()] == [True, True]
 
 
-def test_drop_in_correct_teach_and_export(address, browse):
-    frames = [rgb for _, rgb in draw_frames(film(reps("squat", 4, 1.4), 10, noise=0, size=(320, 240)))]
-    Path("bad.mp4").write_text("no video")
-    page = browse()
-    page.goto(address)
-    page.get_by_label("Athlete").fill(MARKUP)
-    page.set_input_files("input[type=file]", [encode("深蹲.mov", frames, codec="libx265"), "bad.mp4"])
-    expect(page.locator("#jobs .danger")).to_contain_text("bad.mp4 is not", timeout=PATIENCE)
-    page.get_by_role("link", name="4 squats").click()
-    page.wait_for_function("() => document.querySelector('video').readyState >= 2")
-    assert MARKUP in page.inner_text("header") and "深蹲.mov" in page.inner_text("header")
-    page.click("summary")
-    page.get_by_label("Name").fill("sit back")
-    page.keyboard.press("Enter")
-    page.get_by_role("button", name="Teach").click()
-    expect(page.get_by_role("status")).to_contain_text("Taught", timeout=PATIENCE)
-    assert Path("pose_samples/sit_back_up.csv").exists()
-    page.get_by_label("Strike out repetition 2").click()
-    expect(page.locator("h1")).to_have_text("3 sit backs")
-    with page.expect_download() as download:
-        page.get_by_role("link", name="CSV").click()
-    assert ",sit_back," in Path(download.value.path()).read_text("utf-8")
-    page.get_by_role("button", name="Undo").click()
-    expect(page.locator("h1")).to_have_text("4 sit backs")
-    assert page.evaluate("() => document.documentElement.scrollWidth") <= 360
-    page.get_by_role("link", name="Log").click()
-    expect(page.locator("td")).to_have_text("4 sit backs")
+def test_a_file_that_was_never_sent_stays_listed(address):
+    post(f"{address}jobs", abandon=post(f"{address}jobs", name="a.mp4")["id"])
+    (job,) = ask("GET", f"{address}jobs").json()
+    assert (job["name"], job["doing"]) == ("a.mp4", "") and "Drop it again" in job["error"]
 
 
-def test_a_moved_video_is_found_again(address, browse, clip):
-    run("classify", shutil.copy(clip, "a.mp4"), "--log")
-    Path("a.mp4").rename("b.mp4")
-    page = browse()
-    page.goto(f"{address}workouts/1")
-    assert page.inner_text("h1") == "2 squats"
-    page.set_input_files("input[type=file]", encode("other.mp4", [np.zeros((64, 64, 3), np.uint8)]))
-    expect(page.get_by_role("alert")).to_contain_text("other.mp4 is not the video", timeout=PATIENCE)
-    page.set_input_files("input[type=file]", "b.mp4")
-    expect(page.locator(".stills img")).to_have_count(2, timeout=PATIENCE)
+def test_the_port_stays_and_the_token_does_not():
+    with running() as first:
+        assert ask("GET", first.entrance.address).status_code == 200
+    with running() as second:
+        assert origin_of(second.entrance.address) == origin_of(first.entrance.address)
+        assert ask("GET", first.entrance.address).status_code == 403
 
 
-def test_a_planned_workout_from_the_camera(address, browse):
-    frames = [rgb for _, rgb in draw_frames(film(reps("squat", 8, 2.4), 15, noise=0, size=(480, 360)))]
-    page = browse(camera=Path(encode("camera.y4m", frames, codec="wrapped_avframe", fps=15)).resolve())
-    page.add_init_script("""
-        const voices = [{lang: "en", localService: false}, {lang: "en", localService: true}];
-        speechSynthesis.getVoices = () => voices;
-        window.SpeechSynthesisUtterance = function (text) { this.text = text; };
-        speechSynthesis.speak = (words) => console.log("said", words.voice.localService, words.text);""")
-    said = []
-    page.on("console", lambda message: said.append(message.text))
-    page.goto(f"{address}live")
-    page.get_by_role("button", name="Add a set").click()
-    page.get_by_label("Exercise").select_option("squat")
-    page.get_by_label("Target").fill("2")
-    page.get_by_label("Rest").fill("1")
-    page.get_by_role("button", name="Add a set").click()
-    page.get_by_role("button", name="Start").click()
-    page.wait_for_url("**/workouts/1", timeout=PATIENCE)
-    assert {"said true 2. Rest 1 seconds.", "said true Go: squat.", "said true 2. Done."} <= set(said)
-    (entry,) = posecls.Log().entries()
-    assert entry.workout.sets[0].exercise == "squat" and entry.workout.count >= 3 and entry.digest is None
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no SIGHUP")
+def test_one_app_at_a_time_and_no_videos_left_behind(monkeypatch, tmp_path):
+    (temporary := tmp_path / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    folders = []
+    for stop in (signal.SIGKILL, signal.SIGHUP):
+        with start("app", "--no-browser") as process:
+            try:
+                address = process.stdout.readline()
+                assert run("app", "--no-browser").stdout == address and ask("GET", address.strip()).status_code == 200
+                (folder,) = temporary.glob("posecls*")
+                folders.append(folder)
+            finally:
+                process.send_signal(stop)
+    assert folders[0] != folders[1] and not list(temporary.glob("posecls*"))
+
+
+def test_scripts_are_scripts_whatever_the_system_says():
+    mimetypes.add_type("text/plain", ".mjs")
+    with running() as app:
+        assert "javascript" in ask("GET", f"{app.entrance.address}static/live.mjs").headers["content-type"]
+
+
+def test_photos_may_be_on_another_drive():
+    assert path_from(PureWindowsPath("C:/samples"), PureWindowsPath("D:/photos")) == "D:\\photos"
+    assert path_from(Path("/a/samples"), Path("/a/photos")) == str(Path("../photos"))
+
+
+def test_advice_names_the_apps_controls():
+    advice = posecls.count(film(reps("squat")), samples="exercises", exercise="pullup").advice
+    for text in (advice, FAR_FROM_SAMPLES, *left_out_warnings(1)):
+        assert in_app_words(text) != text and "--" not in in_app_words(text) and "run:" not in in_app_words(text)

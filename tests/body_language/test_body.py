@@ -18,6 +18,7 @@ from posecls.figure.motion import STANDING, Motion
 from posecls.figure.pose_file import read_pose_file
 from posecls.figure.sample_sets import DATASETS
 from posecls.io.landmark_csv import write_landmark_csv
+from posecls.reports.measure_lines import describe_series
 from tests.helpers import SHARED, SIZE, encode, film, photo_of, run, run_json
 from tests.io.test_landmarks import write_openpose
 
@@ -170,11 +171,21 @@ def test_a_plot_on_the_page_tells_its_value_and_seeks(clip, browse):
     page = browse()
     page.goto(Path("a.html").resolve().as_uri())
     page.wait_for_function("() => document.querySelector('video').readyState >= 2")
-    plot = page.locator(".plot").first
-    plot.click()
-    assert re.fullmatch(r"1\.9 s: [\d.e-]+", plot.locator("output").inner_text())
-    assert page.evaluate("() => document.querySelector('video').currentTime") == pytest.approx(1.9, abs=0.05)
+    chart = page.locator(".chart").first
+    chart.locator(".u-over").click()
+    told = re.fullmatch(r"(1\.[89]) s: [\d.]+ frame sides(, a peak)?", chart.locator("output").inner_text())
+    assert page.evaluate("() => document.querySelector('video').currentTime") == pytest.approx(float(told[1]), abs=0.05)
     assert f"posecls {posecls.__version__}" in page.inner_text("main")
+    peak = chart.get_by_role("button").first
+    peak.click()
+    moment = float(peak.get_attribute("data-moment"))
+    assert page.evaluate("() => document.querySelector('video').currentTime") == pytest.approx(moment, abs=0.01)
+
+
+def test_every_series_on_the_page_has_its_sentence(clip):
+    measures = posecls.measure(clip, face=True, hands=True, unchecked=True)
+    numbers = [name for name, values in measures.people[0].series.items() if values.dtype != object]
+    assert len(numbers) > 20 and all(all(describe_series(name)) for name in [*numbers, "pitch_hz", "intensity_db"])
 
 
 def test_waist_up_photos_get_the_upper_body_embedding():

@@ -114,7 +114,7 @@ def test_the_page_without_scripts_or_video(clip, browse):
     assert [page.locator(part).count() for part in ("tr.rep", ".stills img", "video", "script")] == [2, 2, 0, 0]
 
 
-def test_a_folder_gives_a_page_each_and_an_index(clip):
+def test_a_folder_gives_a_page_each_and_an_index(clip, browse):
     Path("clips").mkdir()
     for name in ("a #1.mp4", "b.mp4"):
         shutil.copy(clip, Path("clips", name))
@@ -123,6 +123,11 @@ def test_a_folder_gives_a_page_each_and_an_index(clip):
     links = re.findall(r'href="\./([^"]+)"', Path("pages/index.html").read_text("utf-8"))
     assert links == ["a%20%231.mp4.html", "b.mp4.html"]
     assert "2 squats" in Path("pages/a #1.mp4.html").read_text("utf-8")
+    page = browse()
+    page.goto(Path("pages/index.html").resolve().as_uri())
+    assert all(words in page.inner_text("body") for words in ("4 squats", "1 failed", "c.mp4 is not a video"))
+    page.get_by_role("button", name="Count").click()
+    assert page.locator("tbody th").all_inner_texts() == ["c.mp4", "a #1.mp4", "b.mp4"]
 
 
 def test_a_copy_for_the_page_stays_upright_and_loses_its_place():
@@ -131,13 +136,13 @@ def test_a_copy_for_the_page_stays_upright_and_loses_its_place():
         stream.container.metadata["location"] = "+48.8577+002.2950/"
 
     encode("a.mp4", prepare=prepare)
-    assert copy_if_playable(Path("a.mp4"), Path("copy.mp4"))
+    assert copy_if_playable(Path("a.mp4"), Path("copy.mp4"), 4)
     with av.open("a.mp4") as original, av.open("copy.mp4") as copy:
         assert "location" in original.metadata and "location" not in copy.metadata
         assert [(one.time, one.rotation) for one in copy.decode(video=0)] == [
             (one.time, one.rotation) for one in original.decode(video=0)
         ]
-    assert not copy_if_playable(encode(Path("b.mp4"), codec="mpeg4"), Path("other.mp4"))
+    assert not copy_if_playable(encode(Path("b.mp4"), codec="mpeg4"), Path("other.mp4"), 4)
 
 
 @pytest.mark.parametrize("name", ["a.mp4", "a.ts"])

@@ -6,6 +6,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -166,3 +167,23 @@ def test_a_framing_hint_comes_at_once():
     poses = film(reps("squat", 1), 10)[:6]
     poses.points[:, :, 1] += 150
     assert [state.framing for state in states_of(poses)] == ["Step back: your feet are out of view."] * 6
+
+
+def test_the_display_moves_on_to_whoever_is_there():
+    first, counter = film(reps("squat", 2), 10), posecls.LiveCounter("exercises")
+    second = replace(first, time=first.time + first.time[-1] + 0.1, person=first.person + 1)[:30]
+    for poses in (first, second):
+        for row in range(len(poses)):
+            counter.update(poses[row])
+    assert counter.state.framing is None
+
+
+def test_an_expected_exercise_comes_first_and_others_still_count():
+    poses, counter = (
+        film(reps("squat", 2).wait(1).repeat(poses_of("pushup"), 3).wait(1), 10),
+        posecls.LiveCounter("exercises"),
+    )
+    counter.expect("Squats")
+    names = [event.exercise for row in range(len(poses)) for event in counter.update(poses[row])]
+    assert (names[:2], names[-2:]) == (["squat"] * 2, ["pushup"] * 2)
+    assert [found.confidence is None for found in counter.workout().sets] == [True, False]

@@ -88,7 +88,7 @@
     draw();
   });
   document.addEventListener("keydown", (event) => {
-    if (event.target.matches("input, select") || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.target.matches("input, select, textarea") || event.ctrlKey || event.metaKey || event.altKey) return;
     [...controls.children].find((button) => button.getAttribute("aria-keyshortcuts") === event.key)?.click();
   });
   for (const part of parts) {

@@ -1,0 +1,1 @@
+"""The app's pages, and what their forms do."""
