@@ -33,7 +33,7 @@ def charts_of(sessions: list[dict[str, Any]], load_unit: str) -> list[dict[str, 
     for figure in _FIGURES:
         if known := [session for session in sessions if session[figure.key]]:
             unit = load_unit if figure.unit == "kg" else figure.unit
-            digits = 0 if unit in ("reps", "°") else 1
+            digits = {"reps": 0, "°": 0, "s": 2}.get(unit, 1)
             values = [round(session[figure.key] / KILOGRAMS_IN.get(unit, 1), digits) for session in known]
             charts.append(
                 {

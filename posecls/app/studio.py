@@ -5,12 +5,13 @@ from __future__ import annotations
 import secrets
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from posecls.app.jobs import Job, Jobs
 from posecls.core.cores import usable_cores
-from posecls.core.errors import InputError
+from posecls.core.errors import InputError, UnknownExerciseError
 from posecls.core.people import distinct_people, select_person
 from posecls.core.poses import Poses
 from posecls.core.results import Workout
@@ -32,15 +33,30 @@ MAX_UPLOAD_BYTES = 8 * 2**30  # about an hour of a phone's 1080p
 TEACHING_MARGIN_SECONDS = 1.0  # around a set, so that its first and last repetitions are whole
 
 
+class Asked(NamedTuple):
+    """Whom and what to count."""
+
+    person: int | None
+    exercise: tuple[str, ...]
+
+
 @dataclass(frozen=True)
 class Footage:
     """`source` is the video or its small copy, `poses` are everyone's, and `counted` has the counter's stream."""
 
     source: Path
     poses: Poses
-    playable: Path
+    asked: Asked
     counted: Workout
-    stills: Stills
+    playable: Path | None = None
+    stills: Stills = field(default_factory=Stills)
+
+
+def _count_as(poses: Poses, asked: Asked) -> Workout:
+    try:
+        return count(poses, **asked._asdict())
+    except UnknownExerciseError:  # its lesson has been removed since
+        return count(poses, person=asked.person)
 
 
 class Studio:
@@ -62,11 +78,11 @@ class Studio:
 
         def work() -> None:
             before = self.log.with_digest(file_digest(source), athlete)
-            person, exercise = (before.person, before.exercise) if before else (None, ())
+            asked = Asked(before.person, before.exercise) if before else Asked(None, ())
             poses = self._read(job, source)
-            counted = replace(count(poses, person=person, exercise=exercise), input=str(source))
-            entry = self.log.keep(counted, athlete, person=person, exercise=exercise, remember_path=False)
-            self._prepare(job, entry, source, poses, counted)
+            counted = replace(_count_as(poses, asked), input=str(source))
+            entry = self.log.keep(counted, athlete, remember_path=False, **asked._asdict())
+            self._prepare(job, entry, Footage(source, poses, asked, counted))
 
         self._start(job, source, work)
 
@@ -87,25 +103,34 @@ class Studio:
             if not landmarks and file_digest(source) != entry.digest:
                 raise InputError(f"{source.name} is not the video that this workout was counted from")
             poses = PoseReader().read(landmarks)[1] if landmarks else self._read(job, source)
-            try:
-                counted = count(poses, person=entry.person, exercise=entry.exercise)
-            except InputError:  # the exercise or the person is no longer known
-                counted = count(poses)
-            self._prepare(job, entry, source, poses, counted)
+            asked = Asked(entry.person, entry.exercise)
+            self._prepare(job, entry, Footage(source, poses, asked, _count_as(poses, asked)))
 
         self._start(job, source, work)
 
-    def recount(self, entry: Entry, exercise: Sequence[str]) -> None:
-        def record(counted: Workout) -> Entry:
-            return self.log.recount(entry.id, counted, person=entry.person, exercise=exercise)
+    def footage_for(self, entry: Entry) -> Footage | None:
+        """Return a workout's footage, with the stream of the count that is on record and not that of a proposal."""
+        footage = self.footage.get(entry.id)
+        if footage and footage.asked != (asked := Asked(entry.person, entry.exercise)):
+            footage = self.footage[entry.id] = replace(footage, asked=asked, counted=_count_as(footage.poses, asked))
+        return footage
 
-        self._count_again(entry, entry.person, exercise, record)
+    def followed_person(self, entry: Entry) -> int | None:
+        footage = self.footage.get(entry.id)
+        counted = [scores.person for scores in footage.counted.frames] if footage else []
+        return next(iter([part.person for part in entry.parts() if not part.by_hand] + counted), None)
+
+    def recount(self, entry: Entry, exercise: Sequence[str]) -> None:
+        """Count the same person again, though someone else in the picture may do more of that exercise."""
+        among_others = len(distinct_people(self._footage_of(entry).poses)) > 1
+        asked = Asked(self.followed_person(entry) if among_others else entry.person, tuple(exercise))
+        self._count_again(entry, asked, lambda counted: self.log.recount(entry.id, counted, **asked._asdict()))
 
     def count_other_person(self, entry: Entry, person: int, athlete: str) -> None:
         def record(counted: Workout) -> Entry:
             return self.log.keep_beside(entry.id, counted, athlete, person=person)
 
-        self._count_again(entry, person, (), record)
+        self._count_again(entry, Asked(person, ()), record)
 
     def keep_copies(self) -> None:
         """Make the small copies of the videos that are at hand."""
@@ -135,14 +160,12 @@ class Studio:
         except InputError as error:
             raise InputError(str(error).replace(str(clip), "this set")) from error
 
-    def _count_again(
-        self, entry: Entry, person: int | None, exercise: Sequence[str], record: Callable[[Workout], Entry]
-    ) -> None:
+    def _count_again(self, entry: Entry, asked: Asked, record: Callable[[Workout], Entry]) -> None:
         footage, job = self._footage_of(entry), self.jobs.add(entry.workout.input, f"workouts/{entry.id}", entry.id)
 
         def work() -> None:
-            counted = count(footage.poses, person=person, exercise=exercise)
-            self._prepare(job, record(counted), footage.source, footage.poses, counted, footage.playable)
+            counted = count(footage.poses, **asked._asdict())
+            self._prepare(job, record(counted), replace(footage, asked=asked, counted=counted))
 
         self._start(job, footage.source, work)
 
@@ -159,17 +182,16 @@ class Studio:
             raise InputError(f"{source} is not a video")
         return PoseReader().read(source, self.jobs.progress(job, "Counting"))[1]
 
-    def _prepare(
-        self, job: Job, entry: Entry, source: Path, poses: Poses, counted: Workout, playable: Path | None = None
-    ) -> None:
+    def _prepare(self, job: Job, entry: Entry, footage: Footage) -> None:
+        source, counted, poses = footage.source, footage.counted, footage.poses
         cores, progress = usable_cores(None), self.jobs.progress(job, "Preparing")
-        if not playable:
+        if not (playable := footage.playable):
             playable = self.new_folder() / "video.mp4"
             make_playable(source, playable, counted.seconds, MAX_UPLOAD_BYTES, cores, progress)
         # For the repetitions as they were kept too, which another count may have placed otherwise.
         shown = replace(counted, sets=counted.sets + entry.workout.sets)
         everyone = [select_person(poses, person) for person in distinct_people(poses)]
-        footage = Footage(source, poses, playable, counted, take_stills(source, shown, cores, everyone))
+        footage = replace(footage, playable=playable, stills=take_stills(source, shown, cores, everyone))
         earlier, self.footage[entry.id] = self.footage.get(entry.id), footage
         if earlier:
             self._drop_unused(earlier.playable, earlier.source)
@@ -189,19 +211,19 @@ class Studio:
                 video, landmarks = self.copies.paths(digest)
                 self.copies.folder.mkdir(0o700, exist_ok=True)
                 write_landmark_csv(landmarks, footage.poses)
-                render(footage.playable, video, LONG_PAGE_SIDE, None, usable_cores(None), self.jobs.progress(job, ""))
+                render(footage.source, video, LONG_PAGE_SIDE, None, usable_cores(None), self.jobs.progress(job, ""))
 
         def finish() -> None:
             self.copies.remove()  # its workout may have been deleted meanwhile
             if job.error and entry.id in self.footage:
                 self.jobs.add(job.name, "videos", entry.id).fail(f"No small copy could be kept: {job.error}")
 
-        self.jobs.start(job, footage.playable, work, finish)
+        self.jobs.start(job, footage.source, work, finish)
 
-    def _drop_unused(self, *paths: Path) -> None:
+    def _drop_unused(self, *paths: Path | None) -> None:
         """Only our own temporary files. Windows keeps one that is being played, and that goes with the folder."""
         used = {path for footage in list(self.footage.values()) for path in (footage.source, footage.playable)}
         for path in paths:
-            if path.is_relative_to(self.folder) and path not in used:
+            if path and path.is_relative_to(self.folder) and path not in used:
                 with suppress(OSError):
                     path.unlink()

@@ -105,7 +105,10 @@ def _slowest(exercise_set: ExerciseSet) -> Rep | None:
 
 
 def _shallowest(exercise_set: ExerciseSet) -> Rep | None:
-    measured = {rep: -rep.range_degrees for rep in exercise_set.reps if rep.range_degrees is not None}
+    """Measure each turn from the set's usual start, so that a clip which begins half way does not matter."""
+    if (start := exercise_set.mean("start_degrees")) is None:
+        return None
+    measured = {rep: -abs(rep.turn_degrees - start) for rep in exercise_set.reps if rep.turn_degrees is not None}
     return _standing_out(measured, MIN_RANGE_DIFFERENCE)
 
 

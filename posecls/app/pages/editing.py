@@ -9,7 +9,6 @@ from dataclasses import replace
 from starlette.requests import Request
 from starlette.responses import Response
 
-from posecls.app.pages.review import followed_person
 from posecls.app.web import Form, check_unchanged, go, read_id, read_number, studio_of
 from posecls.classification.library import load_library
 from posecls.core.errors import InputError, UnknownExerciseError
@@ -40,7 +39,7 @@ def change(request: Request, form: Form) -> Response:
         studio.recount(entry, [name for name in form.get("exercise", "").split(",") if name])
     elif kind == "assign":
         person, athlete = read_id(form.get("person")), athlete_name(form.get("athlete", ""))
-        if person == followed_person(entry, studio.footage.get(number)):
+        if person == studio.followed_person(entry):
             studio.log.move(number, athlete=athlete)
         else:
             studio.count_other_person(entry, person, athlete)

@@ -30,7 +30,7 @@ def show(request: Request) -> Response:
     filmed = entry.digest and not entry.workout.input.lower().endswith((".csv", ".json"))
     if filmed:
         studio.find_video(entry)
-    job, footage = studio.jobs.latest(f"workouts/{entry.id}"), studio.footage.get(entry.id)
+    job, footage = studio.jobs.latest(f"workouts/{entry.id}"), studio.footage_for(entry)
     workout = _as_shown(entry, footage)
     advice = workout.advice and in_app_words(workout.advice)
     workout = replace(workout, advice=advice, warnings=tuple(map(in_app_words, workout.warnings)))
@@ -45,7 +45,7 @@ def show(request: Request) -> Response:
         following={part.id: next_of_its_kind(entry.parts(), part) for part in entry.parts()},
         session=workouts_in(studio.log, entry.session),
         athletes=studio.log.athletes(),
-        followed=followed_person(entry, footage),
+        followed=studio.followed_person(entry),
         reasons=reasons_of(workout, with_photos=True),
         video=bool(footage),
         filmed=filmed,
@@ -56,27 +56,28 @@ def show(request: Request) -> Response:
 
 def video(request: Request) -> Response:
     footage = studio_of(request).footage.get(request.path_params["number"])
-    return FileResponse(footage.playable, media_type="video/mp4") if footage else Response(status_code=404)
+    return (
+        FileResponse(footage.playable, media_type="video/mp4")
+        if footage and footage.playable
+        else Response(status_code=404)
+    )
 
 
 def report(request: Request) -> Response:
     """The page that `classify --report` writes, with the corrections."""
     studio = studio_of(request)
     entry = studio.log.entry(request.path_params["number"])
-    footage, folder = studio.footage.get(entry.id), studio.new_folder()
+    footage, folder = studio.footage_for(entry), studio.new_folder()
     embedded, path = folder / "video.mp4", folder / "report.html"
     if footage:
-        make_playable(footage.playable, embedded, entry.workout.seconds, MAX_VIDEO_BYTES, usable_cores(None))
+        make_playable(
+            footage.playable or footage.source, embedded, entry.workout.seconds, MAX_VIDEO_BYTES, usable_cores(None)
+        )
     stills = footage.stills if footage else Stills()
     workout = replace(_as_shown(entry, footage), input=entry.workout.input or "live")
     write_workout_page(path, workout, embedded if footage else None, stills, entry.unit)
     embedded.unlink(missing_ok=True)
     return FileResponse(path, filename=f"workout-{entry.id}.html", background=BackgroundTask(path.unlink))
-
-
-def followed_person(entry: Entry, footage: Footage | None) -> int | None:
-    counted = [scores.person for scores in footage.counted.frames] if footage else []
-    return next(iter([part.person for part in entry.parts() if not part.by_hand] + counted), None)
 
 
 def _as_shown(entry: Entry, footage: Footage | None) -> Workout:

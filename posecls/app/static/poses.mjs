@@ -61,10 +61,10 @@ const tryClasses = async () => {
   let link, lost, counted = 0;
   if (!await openCamera(() => { lost = CAMERA_LOST; link.finish(); })) return;
   by("votes").replaceChildren();
-  showTexts({ what: "", figure: 0, hint: null });
+  showTexts({ what: "", figure: "", hint: null });
   const onAnswer = ({ votes, count, people }) => {
     const [name, share] = Object.entries(votes).sort((a, b) => b[1] - a[1])[0];
-    showTexts({ what: share >= 0.5 ? spaced(name) : "none of them", figure: count, hint: people.length ? null : "Step into view." });
+    showTexts({ what: share >= 0.5 ? spaced(name) : "none of them", figure: by("order").value ? count : "", hint: people.length ? null : "Step into view." });
     showVotes(votes);
     while (counted < count) voice.say(`${++counted}.`);
   };

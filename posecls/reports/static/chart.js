@@ -6,7 +6,7 @@ const drawChart = (holder, { times, values, unit, marked = [], dates = false, de
   const colour = (name) => getComputedStyle(holder).getPropertyValue(name);
   const size = () => ({ width: holder.clientWidth, height: 170 });
   const axis = { stroke: colour("--soft"), grid: { stroke: colour("--line"), width: 1 }, ticks: { show: false } };
-  const day = (time) => new Date(1000 * time).toLocaleDateString([], { day: "numeric", month: "short", year: "2-digit" });
+  const day = (time) => new Date(1000 * time).toLocaleDateString([], { day: "numeric", month: "short", year: "numeric" });
   const withUnit = (value) => `${value.toLocaleString()}${unit === "°" ? "" : " "}${unit}`;
   const marks = new Set(marked), readout = holder.parentElement.querySelector("output");
   const tell = ({ cursor: { idx } }) => {
@@ -24,9 +24,9 @@ const drawChart = (holder, { times, values, unit, marked = [], dates = false, de
     cursor: { y: false, sync: group && { key: group } },
     scales: { x: { time: dates, range: (_, first, last) => (first <= times[0] && last >= times.at(-1) ? padded(_, times[0], times.at(-1)) : [first, last]) } },
     axes: [
-      { ...axis, size: 30, space: 80, ...(dates && { incrs: [1, 2, 7, 14, 30, 60, 90, 180, 365, 730, 1825].map((days) => days * DAY_SECONDS) }),
+      { ...axis, size: 30, space: dates ? 95 : 70, ...(dates && { incrs: [1, 2, 7, 14, 30, 60, 90, 180, 365, 730, 1825].map((days) => days * DAY_SECONDS) }),
         values: (_, ticks) => ticks.map((tick) => (dates ? day(tick) : `${tick} s`)) },
-      { ...axis, size: 62, label: unit, labelSize: 16, labelFont: "12px system-ui", ...(unit === "reps" && { incrs: [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000] }) },
+      { ...axis, size: 52, label: { "°": "degrees", s: "seconds" }[unit] ?? unit, labelSize: 16, labelFont: "12px system-ui", ...(unit === "reps" && { incrs: [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000] }) },
     ],
     series: [
       {},

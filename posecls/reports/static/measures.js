@@ -6,11 +6,14 @@
   const charts = [...document.querySelectorAll(".plot")].map((holder, place) => {
     const line = lines[place], pick = (row) => seek(line.times[row]);
     const chart = drawChart(holder, { ...line, marked: line.peaks, describe: ", a peak", group: "measures", pick });
-    chart.over.append(Object.assign(document.createElement("div"), { className: "playhead", hidden: !video }));
+    chart.over.append(Object.assign(document.createElement("div"), { className: "playhead", hidden: true }));
     return chart;
   });
   video?.addEventListener("timeupdate", () => {
-    for (const chart of charts) chart.over.querySelector(".playhead").style.left = `${chart.valToPos(video.currentTime, "x")}px`;
+    for (const chart of charts) {
+      const playhead = Object.assign(chart.over.querySelector(".playhead"), { hidden: false });
+      playhead.style.left = `${chart.valToPos(video.currentTime, "x")}px`;
+    }
   });
   for (const button of document.querySelectorAll("[data-moment]")) {
     button.addEventListener("click", () => seek(Number(button.dataset.moment)));
