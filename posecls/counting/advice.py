@@ -72,5 +72,6 @@ def _what_was_missing(stream: Stream) -> str:
     after_start = np.arange((score <= back).argmax(), len(score))
     turn = after_start[score[after_start].argmax()]
     if score[turn] < enter:
-        return f"the body gets only {int(100 * score[turn])}% of the way from its start to its turn, where {enter:.0%} counts"
+        reached = f"{int(100 * score[turn])}%"  # never rounded up to the threshold
+        return f"the body gets only {reached} of the way from its start to its turn, where {enter:.0%} counts"
     return f"the body does not come back from the turn at {clock(stream.time[turn])}"
