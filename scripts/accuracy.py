@@ -13,6 +13,7 @@ from pathlib import Path
 import accuracy_counting
 import accuracy_form
 import accuracy_language
+import accuracy_markers
 import accuracy_own
 import accuracy_poses
 from labelled import DEFAULT_DATA, print_figures
@@ -20,7 +21,7 @@ from workers import leave_sources_out
 
 FLOORS = Path(__file__).with_name("accuracy_floors.toml")
 PARTS = accuracy_counting.PARTS | accuracy_own.PARTS | accuracy_poses.PARTS
-PARTS |= accuracy_form.PARTS | accuracy_language.PARTS
+PARTS |= accuracy_form.PARTS | accuracy_markers.PARTS | accuracy_language.PARTS
 LOWER_IS_BETTER = {"mae", "error", "error_in_millionths", "missed", "dropped", "misnamed", "given_a_name", "false"}
 LOWER_IS_BETTER |= {"unknown_repetitions", "worse_than_without", "lost", "changed"}
 

@@ -2,15 +2,12 @@
 
 import csv
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import numpy as np
-from labelled import projected
 
 import posecls
-from posecls.core.skeleton import ANGLES, both
 from posecls.estimation.reader import PoseReader
 from posecls.estimation.sampling import thin
 from posecls.estimation.tracker import Tracker
@@ -18,16 +15,9 @@ from posecls.media.picture import RgbPicture
 from posecls.media.video import Video
 
 Rows = Iterator[tuple[str, dict[str, float]]]
-# UI-PRMD's movements that are ours, and the joint that each works.
-CAPTURED = {
-    "deep_squat": "squat",
-    "inline_lunge": "lunge",
-    "shoulder_abduction": "lateral_raise",
-    "shoulder_scaption": "front_raise",
-}
 
 
-def _table(path: Path) -> list[dict[str, str]]:
+def read_table(path: Path) -> list[dict[str, str]]:
     with path.open(encoding="utf-8") as file:
         return list(csv.DictReader(file))
 
@@ -43,7 +33,7 @@ def rep_at(workout: posecls.Workout, time: float) -> posecls.Rep | None:
 
 def repetitions(data: Path) -> Rows:
     errors, nulls, timed = [], 0, []
-    for row in _table(data / "form" / "reps.csv"):
+    for row in read_table(data / "form" / "reps.csv"):
         leaves, arrives, departs, back = (float(row[key]) for key in ("leaves", "arrives", "departs", "back"))
         rep = rep_at(workout_of(data / "form" / row["file"]), arrives)
         timed += (
@@ -64,7 +54,7 @@ def repetitions(data: Path) -> Rows:
 
 def faults(data: Path) -> Rows:
     found, alarms = [], []
-    for row in _table(data / "form" / "labels.csv"):
+    for row in read_table(data / "form" / "labels.csv"):
         workout = workout_of(data / "form" / row["file"])
         given = {
             fault.name
@@ -94,7 +84,7 @@ def _mirrored(path: Path) -> posecls.Workout:
 
 def steadiness(data: Path) -> Rows:
     """On the clips whose repetitions are labelled."""
-    paths = sorted({data / "form" / row["file"] for row in _table(data / "form" / "reps.csv")})
+    paths = sorted({data / "form" / row["file"] for row in read_table(data / "form" / "reps.csv")})
     for name, count in (("mirror image", _mirrored), ("every frame", lambda path: workout_of(path, every_frame=True))):
         apart = []
         for path in paths:
@@ -105,38 +95,4 @@ def steadiness(data: Path) -> Rows:
         yield f"range against {name}", {"repetitions": len(apart), "within_8": np.mean(np.array(apart) <= 8)}
 
 
-def captured(data: Path) -> Rows:
-    """True 3-D motion, seen in 2-D from four sides with noise."""
-    results: dict[int, list[float]] = {around: [] for around in (0, 30, 60, 90)}
-    knees_in = []
-    for row in (row for row in _table(data / "ui_prmd" / "labels.csv") if row["exercise"] in CAPTURED):
-        joints, fps = np.load(data / "ui_prmd" / row["file"]).astype(float), float(row["fps"])
-        for around, errors in results.items():
-            poses = projected(joints, fps, around)
-            flat = replace(poses, points=poses.points * np.float32([1, 1, np.nan]))
-            for one in posecls.count(flat, samples="exercises", exercise=CAPTURED[row["exercise"]]).sets:
-                first, vertex, last = (joints[:, both(part)] for part in ANGLES[one.joint])
-                a, b = first - vertex, last - vertex
-                true = np.degrees(np.arctan2(np.linalg.norm(np.cross(a, b), axis=2), (a * b).sum(axis=2)))
-                for rep in one.reps:
-                    angles = true[round(rep.start * fps) : round(rep.end * fps) + 1]
-                    moved = np.abs(angles - (angles[0] + angles[-1]) / 2).max(axis=0)
-                    # Whichever side was measured, or both.
-                    errors.append(
-                        np.nan
-                        if rep.range_degrees is None
-                        else np.abs(np.append(moved, moved.mean()) - rep.range_degrees).min()
-                    )
-                if row["form"] == "correct" and one.joint == "knee" and "knees_in" not in one.unchecked:
-                    knees_in += [any(fault.name == "knees_in" for fault in rep.faults) for rep in one.reps]
-    views = {f"from {around}°": errors for around, errors in results.items()}
-    for name, errors in (views | {"from all four": np.concatenate(list(views.values()))}).items():
-        given = np.array(errors)[np.isfinite(errors)]
-        yield (
-            f"ui_prmd ranges {name}",
-            {"repetitions": len(errors), "given": len(given) / len(errors), "within_12": np.mean(given <= 12)},
-        )
-    yield "ui_prmd knees_in in correct repetitions", {"repetitions": len(knees_in), "false": np.mean(knees_in)}
-
-
-PARTS = {"angles": repetitions, "faults": faults, "steadiness": steadiness, "captured": captured}
+PARTS = {"angles": repetitions, "faults": faults, "steadiness": steadiness}

@@ -29,7 +29,8 @@ class PlannedSets:
         return [replace(counted, reps=piece, speed_loss=None, left_minus_right_degrees=None) for piece in pieces]
 
     def _pieces_of_hold(self, hold: Hold) -> list[Hold]:
-        cuts = sorted({hold.start, hold.end, *(time for time in self.beginnings if hold.start < time < hold.end)})
+        borders = [*self.beginnings, *(end for _, end in self.discarded)]
+        cuts = sorted({hold.start, hold.end, *(time for time in borders if hold.start < time < hold.end)})
         return [
             replace(hold, start=start, end=end)
             for start, end in pairwise(cuts)

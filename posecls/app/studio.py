@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import secrets
+import shutil
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -19,6 +20,7 @@ from posecls.estimation.reader import PoseReader
 from posecls.io.cache import file_digest
 from posecls.io.inputs import kind_of
 from posecls.io.landmark_csv import write_landmark_csv
+from posecls.io.writing import written_whole
 from posecls.log.copies import Copies
 from posecls.log.entries import Entry, Part
 from posecls.log.settings import read_settings
@@ -30,6 +32,7 @@ from posecls.training.teaching import teach
 from posecls.workflows.classify import count
 
 MAX_UPLOAD_BYTES = 8 * 2**30  # about an hour of a phone's 1080p
+SMALL_BYTES_PER_SECOND = 100_000  # about what a small copy takes
 TEACHING_MARGIN_SECONDS = 1.0  # around a set, so that its first and last repetitions are whole
 
 
@@ -211,7 +214,7 @@ class Studio:
                 video, landmarks = self.copies.paths(digest)
                 self.copies.folder.mkdir(0o700, exist_ok=True)
                 write_landmark_csv(landmarks, footage.poses)
-                render(footage.source, video, LONG_PAGE_SIDE, None, usable_cores(None), self.jobs.progress(job, ""))
+                self._write_small_video(job, footage, video)
 
         def finish() -> None:
             self.copies.remove()  # its workout may have been deleted meanwhile
@@ -219,6 +222,14 @@ class Studio:
                 self.jobs.add(job.name, "videos", entry.id).fail(f"No small copy could be kept: {job.error}")
 
         self.jobs.start(job, footage.source, work, finish)
+
+    def _write_small_video(self, job: Job, footage: Footage, target: Path) -> None:
+        """A video that is small already would only grow by being encoded again."""
+        if footage.playable and footage.playable.stat().st_size <= SMALL_BYTES_PER_SECOND * footage.counted.seconds:
+            with written_whole(target) as scratch:
+                shutil.copyfile(footage.playable, scratch)
+        else:
+            render(footage.source, target, LONG_PAGE_SIDE, None, usable_cores(None), self.jobs.progress(job, ""))
 
     def _drop_unused(self, *paths: Path | None) -> None:
         """Only our own temporary files. Windows keeps one that is being played, and that goes with the folder."""

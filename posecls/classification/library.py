@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
+from posecls.classification.joint_choice import joint_that_differs_most
 from posecls.classification.movement_index import MovementIndex
 from posecls.classification.pairing import paired_repetitions
 from posecls.classification.prebuilt import built_in_prototypes
@@ -47,11 +48,26 @@ class Library:
 
     def index_of(self, order: Order) -> SampleIndex:
         """Find the samples that have all of an order's classes."""
-        order.check({label for index in self.poses for label in index.classes})
+        known = {label for index in self.poses for label in index.classes}
+        own = {label for index in self.poses if index.own for label in index.classes}
+        if not known.issuperset(order.classes):
+            order.check(own or known)
         for index in self.poses:
             if set(order.classes) <= set(index.classes):
                 return index
         raise InputError(f"the classes of {order} must be of one set of samples, and all whole-body or all waist-up")
+
+    def joint_of(self, name: str, order: Order | None = None) -> str | None:
+        """Name the joint that an exercise's file gives, or else the one that differs most between its classes."""
+        exercise = None if order else self.exercises.get(name)
+        if exercise and exercise.joint:
+            return exercise.joint
+        labels = order.classes if order else exercise.labels if exercise else ()
+        index = next((index for index in self.poses if labels and set(labels) <= set(index.classes)), None)
+        if not index or not (order or index.own):
+            return None
+        # One class alone is entered from any of the others.
+        return joint_that_differs_most(index.samples, labels if len(labels) > 1 else index.classes)
 
     def find(self, name: str, *, aliases: bool = True) -> str:
         """The exercise or hold that a name stands for, however it is spelt: `Press-ups` is `pushup`."""

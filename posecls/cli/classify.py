@@ -36,6 +36,8 @@ from posecls.core.types import as_tuple
 @click.option("--neighbours", type=int, metavar="K", help="How many of the nearest samples vote.  [default: 10]")
 @click.option("--smoothing", type=float, metavar="SECONDS", help="The memory of the moving average.")
 @click.option("--mirror/--no-mirror", default=True, help="Let a sample stand for its mirror image too.  [default: on]")
+@click.option("--joint", metavar="NAME", help="Measure the range at the elbow, shoulder, hip or knee.")
+@click.option("--rough", is_flag=True, help="Also give each set's speed loss, and left minus right.")
 @options.person
 @options.as_json
 @click.option("--video", type=options.VIDEO, metavar="OUT.mp4", help="Write the clip with its skeleton and count.")

@@ -28,7 +28,7 @@ class Order(NamedTuple):
         words = zip(*(label.split("_") for label in classes), strict=False)
         shared = "_".join(alike[0] for alike in takewhile(lambda alike: len(set(alike)) == 1, words))
         name = class_name(name) or shared or classes[-1]
-        if name in (ANY, UNKNOWN) or "=" in name:
+        if name in (ANY, UNKNOWN) or "=" in name or name.startswith("#"):  # which begins a comment in a file of orders
             raise InputError(f"{name!r} cannot be a name: give another, as in NAME={listed}")
         return cls(name, classes)
 

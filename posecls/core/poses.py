@@ -37,6 +37,7 @@ class Poses:
         cut_off: whether the recording ends before its header says.
         damaged: the stretches in which its frames are missing or garbled.
         cuts: the seconds at which a new shot begins; only `measure` looks for them.
+        slowdown: how many times slower than life the recording plays.
     """
 
     points: Array
@@ -50,6 +51,7 @@ class Poses:
     cut_off: bool = False
     damaged: tuple[Span, ...] = ()
     cuts: tuple[float, ...] = ()
+    slowdown: float = 1.0
 
     def __post_init__(self) -> None:
         if self.size is not None and not isinstance(self.size, tuple):

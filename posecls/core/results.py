@@ -28,6 +28,8 @@ REP_COLUMNS = [
         "turn_degrees",
         "faults",
         "unchecked",
+        "left_range_degrees",
+        "right_range_degrees",
     ),
 ]
 
@@ -74,10 +76,13 @@ class Rep:
         start: When the body leaves the start pose.
         turn: When it arrives at the turn.
         end: When it is back.
-        turn_seconds: The pause at the turn.
+        turn_seconds: The pause at the turn. This and the other lengths of time are real seconds, even in slow motion.
         start_degrees: The inner angle of the set's `joint` at the start; None where the view does not show it.
         turn_degrees: That angle at the turn.
         side: "left" or "right", if one side works or leads and that can be seen.
+        left_range_degrees: The left joint's range, where both sides face the camera.
+        right_range_degrees: The right one's.
+        slowdown: How many times slower than life the recording plays.
     """
 
     start: float
@@ -88,16 +93,29 @@ class Rep:
     turn_degrees: float | None = None
     side: str | None = None
     faults: tuple[Fault, ...] = ()
+    left_range_degrees: float | None = None
+    right_range_degrees: float | None = None
+    slowdown: float = 1.0
+
+    @property
+    def seconds(self) -> float:
+        """From leaving the start pose to being back."""
+        return (self.end - self.start) / self.slowdown
+
+    @property
+    def departure(self) -> float:
+        """When it leaves the turn."""
+        return self.turn + self.turn_seconds * self.slowdown
 
     @property
     def out_seconds(self) -> float:
         """Spent moving to the turn."""
-        return self.turn - self.start
+        return (self.turn - self.start) / self.slowdown
 
     @property
     def back_seconds(self) -> float:
         """Spent moving back."""
-        return self.end - self.turn - self.turn_seconds
+        return (self.end - self.turn) / self.slowdown - self.turn_seconds
 
     @property
     def range_degrees(self) -> float | None:
@@ -119,7 +137,9 @@ class Rep:
             for name in ("start", "turn", "end", "out_seconds", "turn_seconds", "back_seconds")
         }
         angles = {name: _rounded(getattr(self, name)) for name in ("start_degrees", "turn_degrees", "range_degrees")}
-        return times | {"side": self.side} | angles | _fault_keys(self.faults) | {"shallow": self.shallow}
+        angles |= {name: _rounded(getattr(self, name)) for name in ("left_range_degrees", "right_range_degrees")}
+        judged = _fault_keys(self.faults) | {"shallow": self.shallow}
+        return times | {"slowdown": self.slowdown, "side": self.side} | angles | judged
 
 
 @dataclass(frozen=True)
@@ -128,7 +148,7 @@ class ExerciseSet:
 
     Attributes:
         exercise: Its name, or "unknown" for a movement that clearly repeats and has no sure name.
-        joint: The one whose range is measured.
+        joint: The one whose range is measured, which is always the same for an exercise. A shrug has none.
         confidence: The chance, from 0 to 1, that `nearest` is right. None if you named the exercise.
         nearest: The exercise that fits best, which is the name unless that is "unknown".
         unchecked: The faults that the exercise has and this view cannot show.
@@ -169,7 +189,7 @@ class ExerciseSet:
     @property
     def tension_seconds(self) -> float:
         """Time under tension: all of it away from the start pose."""
-        return sum(rep.end - rep.start for rep in self.reps)
+        return sum(rep.seconds for rep in self.reps)
 
     def mean(self, name: str) -> float | None:
         """Of the repetitions' attribute of that `name`, such as "out_seconds", over those that have it."""

@@ -7,7 +7,7 @@ import numpy as np
 from posecls.classification.scores import ScoredPoses
 from posecls.core.orders import Order
 from posecls.core.poses import Array
-from posecls.counting.class_scores import class_scores
+from posecls.counting.class_scores import NEAREST, class_scores
 from posecls.counting.counter import MAX_GAP_SECONDS
 from posecls.counting.naming import Naming
 from posecls.counting.pipeline import THRESHOLDS, Stream, count_scores
@@ -29,9 +29,10 @@ def _count_one_way(order: Order, scored: ScoredPoses, scores: Array, settings: S
     smoothed = smooth(time, raw, settings.smoothing or PHASE_SECONDS)
     thresholds = settings.thresholds or THRESHOLDS
     awaited = _awaited(time, smoothed, thresholds[0])
+    labels = np.where(smoothed.max(axis=1) >= NEAREST, np.array(order.classes)[smoothed.argmax(axis=1)], "")
     raw, smoothed = (_progress(values, awaited, thresholds) for values in (raw, smoothed))
     reps = count_scores(time, smoothed, thresholds)
-    return Stream(Naming(order.name), None, time, raw, smoothed, reps, order.classes[awaited[-1]])
+    return Stream(Naming(order.name), None, time, raw, smoothed, reps, order, order.classes[awaited[-1]], labels)
 
 
 def _awaited(time: Array, scores: Array, enter: float) -> Array:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from posecls.classification.movement_index import MovementIndex
+from posecls.core.orders import Order
 from posecls.core.poses import Array
 from posecls.core.results import Rep
 from posecls.counting.clocks import Clock, clocks_of
@@ -31,7 +32,8 @@ class Stream(NamedTuple):
     """One exercise's phase over its part of a recording, and what the counter made of it.
 
     `smoothed` is what the counter was fed. It is NaN where the pose is far from all of the samples.
-    An order of classes has no `samples` of its own, and ends with a class still `awaited`.
+    An `order` of classes has no `samples` of its own, and ends with a class still `awaited`.
+    Its `labels` have the class that each pose is in, or "".
     """
 
     naming: Naming
@@ -40,7 +42,9 @@ class Stream(NamedTuple):
     raw: Array
     smoothed: Array
     reps: list[Rep]
+    order: Order | None = None
     awaited: str | None = None
+    labels: Array | None = None
 
 
 def count_repetitions(series: Series, index: MovementIndex | None, settings: Settings) -> list[Stream]:

@@ -15,6 +15,8 @@ class Settings:
         orders: Of the library's classes.
         thresholds: The shares of the vote at which a class is entered and left.
         smoothing: The EMA's memory in seconds.
+        joint: Whose range is measured, in place of each exercise's own.
+        rough: Whether a set gets its `speed_loss` and `left_minus_right_degrees`.
         others_too: Whether the `exercises` are only looked for first, and the rest is still counted.
     """
 
@@ -22,6 +24,8 @@ class Settings:
     orders: tuple[Order, ...] = ()
     thresholds: tuple[float, float] | None = None
     smoothing: float | None = None
+    joint: str | None = None
+    rough: bool = False
     others_too: bool = False
 
     @property

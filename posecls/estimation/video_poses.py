@@ -53,9 +53,8 @@ def estimate_video(
                     progress(batch[-1].time, video.stated_seconds)
 
         poses = Poses.concatenate([Poses.concatenate(block) for block in _batches(rows(), ROWS_PER_BLOCK)])
-        return replace(
-            without_fleeting_people(poses), seconds=video.seconds, cut_off=video.cut_off, damaged=video.damaged
-        )
+        poses = replace(without_fleeting_people(poses), seconds=video.seconds, slowdown=video.slowdown)
+        return replace(poses, cut_off=video.cut_off, damaged=video.damaged)
 
 
 def _side_by_side(pool: ThreadPoolExecutor) -> Runner:

@@ -16,7 +16,7 @@ _CATMULL_ROM = np.array([[0, 2, 0, 0], [-1, 0, 1, 0], [2, -5, 4, -1], [-1, 3, -3
 
 class Filmed:
     def __init__(self, poses: Poses, rep: Rep) -> None:
-        leaves, arrives, departs, back = rep.start, rep.turn, rep.turn + rep.turn_seconds, rep.end
+        leaves, arrives, departs, back = rep.start, rep.turn, rep.departure, rep.end
         out, home = 0.12 * (arrives - leaves) + 0.02, 0.12 * (back - departs) + 0.02
         edges = [(leaves - out, leaves + out), (leaves, arrives), (arrives - out, departs + home)]
         edges += [(departs, back), (back - home, back + home)]

@@ -30,6 +30,10 @@ MIN_USUAL_LENGTH = 0.85  # of the usual one for this body; a bone that never loo
 TILTED_TO_LEVEL = (0.55, 0.8)
 # unless the bone gets so short at some moment that it must be moving towards the camera.
 ENDWISE_TO_ACROSS = (0.5, 0.7)
+# From the side most movements lie in the picture, and a short bone is more often a hidden one.
+SIDE_ENDWISE = (0.3, 0.5)
+SIDE_ON_WIDTH, FACING_WIDTH = 0.25, 0.5  # of the shoulders, in torso lengths; square on it is about 0.62
+BOTH_SIDES = np.array([True, True])
 
 
 class Limbs:
@@ -47,9 +51,9 @@ class Limbs:
         """(2,) how well each side's least visible one of these joints shows."""
         return np.min([self.visibility[:, both(part)].mean(axis=0) for part in parts], axis=0)
 
-    def where_seen(self, values: Array, *parts: str) -> Array:
-        """NaN on a side whose joints are guessed: hidden, or far less visible than the other side's."""
-        clarity = self.clarity(*parts)
+    def where_seen(self, values: Array, *parts: str, working: Array = BOTH_SIDES) -> Array:
+        """NaN on a side whose joints are guessed: hidden, or far less visible than the other `working` side's."""
+        clarity = self.clarity(*parts) * working
         return np.where(clarity >= max(MIN_VISIBILITY, 0.7 * clarity.max()), values, np.nan)
 
     @cached_property
@@ -77,24 +81,39 @@ class Limbs:
         ]
         return np.sort(np.minimum(*shares), axis=0)[NOISY_ROWS]
 
-    def angles(self, joint: str) -> Array:
-        """(n, 2) inner angles in degrees; NaN where the view leaves them in doubt."""
+    @cached_property
+    def width(self) -> float:
+        """Between the shoulders in the picture, in torso lengths."""
+        return float(np.median(np.linalg.norm(np.diff(self.at("shoulder"), axis=1), axis=2)) / self.torso)
+
+    @property
+    def is_side_on(self) -> bool:
+        return self.width <= SIDE_ON_WIDTH
+
+    @property
+    def is_facing(self) -> bool:
+        """Whether the camera is in front or behind."""
+        return self.width >= FACING_WIDTH
+
+    def angles(self, joint: str, working: Array = BOTH_SIDES) -> Array:
+        """(n, 2) inner angles in degrees; NaN where the view leaves them in doubt, or the side is not `working`."""
         first, vertex, last = ANGLES[joint]
         bones = [(self.at(end) - self.at(vertex), self.length(vertex, end)) for end in (first, last)]
 
         def angle(stretch: float) -> Array:
             # A joint that bends towards or away from the camera has both of its bones on one side of it.
-            a, b = (np.dstack([bone, _depth(bone, length * stretch)]) for bone, length in bones)
+            a, b = (np.dstack([bone, self._depth(bone, length * stretch)]) for bone, length in bones)
             return np.degrees(np.arctan2(np.linalg.norm(np.cross(a, b), axis=2), (a * b).sum(axis=2)))
 
         best = angle(1)
         sure = np.abs(angle(1.1) - angle(0.9)) <= np.interp(best, *DOUBT_BY_DEGREES)
-        return self.where_seen(np.where(sure, best, np.nan), first, vertex, last)
+        return self.where_seen(np.where(sure, best, np.nan), first, vertex, last, working=working)
 
-
-def _depth(bone: Array, length: Array) -> Array:
-    """How far a bone reaches along the line of sight."""
-    share = np.linalg.norm(bone, axis=2) / length
-    shortest = np.sort(share, axis=0)[NOISY_ROWS]
-    trust = np.maximum(np.interp(share, TILTED_TO_LEVEL, (1, 0)), np.interp(shortest, ENDWISE_TO_ACROSS, (1, 0)))
-    return length * np.sqrt(np.maximum(1 - share**2, 0)) * trust
+    def _depth(self, bone: Array, length: Array) -> Array:
+        """How far a bone reaches along the line of sight."""
+        share = np.linalg.norm(bone, axis=2) / length
+        shortest = np.sort(share, axis=0)[NOISY_ROWS]
+        trust = np.interp(shortest, SIDE_ENDWISE if self.is_side_on else ENDWISE_TO_ACROSS, (1, 0))
+        if not self.is_side_on:
+            trust = np.maximum(trust, np.interp(share, TILTED_TO_LEVEL, (1, 0)))
+        return length * np.sqrt(np.maximum(1 - share**2, 0)) * trust

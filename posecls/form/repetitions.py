@@ -4,21 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from posecls.classification.movement import Movements
 from posecls.core.checks import Check
 from posecls.core.poses import Array, Poses
-from posecls.core.results import ExerciseSet, Rep
+from posecls.core.results import ANY, UNKNOWN, ExerciseSet, Rep
 from posecls.core.samples import Exercise
 from posecls.counting.naming import Naming
 from posecls.counting.series import Series
 from posecls.form.faults import check_reps
 from posecls.form.filmed import Filmed
-from posecls.form.ranges import ranges_of
+from posecls.form.ranges import joint_that_moves_most, measure_ranges
 
 SHORTEST_LIFT = 0.05  # seconds
+MIN_COMPARED = 2  # repetitions in which both sides show
+_ANGLE_FIELDS = ("start_degrees", "turn_degrees", "left_range_degrees", "right_range_degrees")
 
 
 def measure_set(
@@ -28,19 +31,23 @@ def measure_set(
     poses: Poses,
     exercise: Exercise | None,
     checks: Sequence[Check],
+    joint: str | None,
 ) -> ExerciseSet:
-    """Add the angles and faults to timed repetitions. `exercise` is None where the set has no name."""
+    """Add the angles and faults to timed repetitions. A set with no name takes whichever joint moves most."""
     filmed = [Filmed(poses, rep) for rep in reps]
-    sides = np.array([(rep.side == "left") - (rep.side == "right") for rep in reps])
-    joint, ends, left_minus_right = ranges_of(filmed, sides, exercise.joint if exercise else None)
+    if not joint and naming.name in (UNKNOWN, ANY):
+        joint = joint_that_moves_most(filmed)
+    ends, by_side = measure_ranges(filmed, joint)
     sizes = _sizes(series, reps)
     # Either measure alone is misled by a change of view, so a repetition must be small by both.
     depths = np.fmax(_share_of_full(sizes), _share_of_full(np.abs(ends[:, 1] - ends[:, 0])))
     faults, unchecked = check_reps(filmed, depths, checks, up_first=naming.starts_up)
     measured = []
-    for rep, angles, own_faults in zip(reps, ends.tolist(), faults, strict=True):
-        start, turn = (None if np.isnan(angle) else angle for angle in angles)
-        measured.append(replace(rep, start_degrees=start, turn_degrees=turn, faults=own_faults))
+    for rep, angles, own_faults in zip(reps, np.hstack([ends, by_side]).tolist(), faults, strict=True):
+        degrees: dict[str, Any] = {
+            name: None if np.isnan(angle) else angle for name, angle in zip(_ANGLE_FIELDS, angles, strict=True)
+        }
+        measured.append(replace(rep, faults=own_faults, **degrees))
     lifts_out = not exercise or naming.starts_up != (exercise.effort == "up")
     speeds = sizes / np.maximum([rep.out_seconds if lifts_out else rep.back_seconds for rep in reps], SHORTEST_LIFT)
     return ExerciseSet(
@@ -54,16 +61,21 @@ def measure_set(
         _view_advice(joint, np.isnan(ends).any(axis=1).mean() > 0.5, unchecked),
         _words(exercise, naming.starts_up),
         float(1 - speeds[-1] / speeds.max()) if exercise and len(reps) > 2 else None,
-        left_minus_right,
+        _left_minus_right(by_side),
     )
 
 
 def _sizes(series: Series, reps: Sequence[Rep]) -> Array:
     """(n,) how far the body moves in each repetition, in body sizes."""
-    ways = np.array([[(rep.start, rep.end), (rep.turn, rep.turn + rep.turn_seconds)] for rep in reps])
+    ways = np.array([[(rep.start, rep.end), (rep.turn, rep.departure)] for rep in reps])
     start, turn = series.points_at(ways).mean(axis=2).swapaxes(0, 1)
     trust = series.trust_at(ways).min(axis=(1, 2))
     return Movements.from_points(np.stack([start, start, turn], axis=1), trust, np.ones(len(reps))).size
+
+
+def _left_minus_right(by_side: Array) -> float | None:
+    differences = (by_side[:, 0] - by_side[:, 1])[np.isfinite(by_side).all(axis=1)]
+    return float(np.median(differences)) if len(differences) >= MIN_COMPARED else None
 
 
 def _share_of_full(sizes: Array) -> Array:
@@ -78,10 +90,9 @@ def _words(exercise: Exercise | None, up_first: bool) -> tuple[str, str]:
     return ("lift", "lower") if exercise.effort == "up" else ("up", "down")
 
 
-def _view_advice(joint: str, hidden: bool, unchecked: Sequence[Check]) -> str | None:
-    side = [f"the {joint}'s angle"] * bool(hidden) + [
-        check.fault for check in unchecked if check.measure != "knee_inward"
-    ]
+def _view_advice(joint: str | None, hidden: bool, unchecked: Sequence[Check]) -> str | None:
+    side = [f"the {joint}'s angle"] if joint and hidden else []
+    side += [check.fault for check in unchecked if check.measure != "knee_inward"]
     front = [check.fault for check in unchecked if check.measure == "knee_inward"]
     views = (("side-on to the movement", side), ("from the front", front))
     return " ".join(f"For {', '.join(what)}, film the whole body {where}." for where, what in views if what) or None

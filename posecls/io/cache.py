@@ -81,6 +81,7 @@ def _load(entry: Path) -> Poses | None:
             seconds=float(stored["seconds"]),
             cut_off=bool(stored["cut_off"]),
             damaged=tuple(map(tuple, stored["damaged"].tolist())),
+            slowdown=float(stored["slowdown"]),
         )
 
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
-from posecls.core.errors import InputError
+from posecls.classification.library import load_library
+from posecls.core.errors import InputError, UnknownExerciseError
 from posecls.core.results import UNKNOWN, Rep
 from posecls.core.samples import class_name
 from posecls.core.words import printable
@@ -22,6 +24,13 @@ def checked_name(text: str) -> str:
     if not 0 < len(name := printable(class_name(text))) <= MAX_EXERCISE_LETTERS:
         raise InputError(f"a name needs from 1 to {MAX_EXERCISE_LETTERS} letters")
     return name
+
+
+def spelt_our_way(text: str) -> str:
+    """Check a name, and give a known exercise our spelling. A variant's own name, such as "goblet squat", stays."""
+    with suppress(UnknownExerciseError):
+        return load_library().find(text, aliases=False)
+    return checked_name(text)
 
 
 def checked_note(text: str) -> str:
@@ -44,7 +53,7 @@ def rename(part: Part, name: str) -> Part:
 def add_repetition(exercise_set: LoggedSet, time: float) -> LoggedSet:
     nearest = nearest_repetition(exercise_set, time)
     margin = max(SAME_SECONDS, (nearest.end - nearest.start) / 4)
-    if nearest.turn - margin <= time <= nearest.turn + nearest.turn_seconds + margin:
+    if nearest.turn - margin <= time <= nearest.departure + margin:
         raise InputError("a repetition already turns at that moment")
     return replace(exercise_set, reps=tuple(sorted([*exercise_set.reps, _added(time)], key=lambda rep: rep.turn)))
 
@@ -75,7 +84,7 @@ def join(first: Part, second: Part) -> Part:
     second = rename(second, first.name)
     if isinstance(first, LoggedSet) and isinstance(second, LoggedSet):
         same_joint = first.joint == second.joint
-        theirs = [rep if same_joint else replace(rep, start_degrees=None, turn_degrees=None) for rep in second.reps]
+        theirs = [rep if same_joint else _without_angles(rep) for rep in second.reps]
         return with_repetitions(first, tuple(sorted([*first.reps, *theirs], key=lambda rep: rep.turn)))
     if isinstance(first, LoggedHold) and isinstance(second, LoggedHold):
         return replace(first, end=max(first.end, second.end), faults=())
@@ -121,6 +130,10 @@ def nearest_repetition(exercise_set: LoggedSet, time: float) -> LoggedRep:
 
 def seconds_away(span: Part | Rep, time: float) -> float:
     return max(span.start - time, time - span.end, 0)
+
+
+def _without_angles(rep: LoggedRep) -> LoggedRep:
+    return replace(rep, start_degrees=None, turn_degrees=None, left_range_degrees=None, right_range_degrees=None)
 
 
 def _added(time: float) -> LoggedRep:

@@ -9,8 +9,10 @@ FIRST_YEAR, LAST_YEAR = 1990, 2100  # FIT has no earlier dates
 _ISO_START = re.compile(r"\d{4}-\d\d-\d\d")
 
 
-def with_zone(date: datetime) -> datetime:
-    """To the second. One without a time zone is in this computer's."""
+def checked_date(date: datetime) -> datetime:
+    """Cut it to the second. One without a time zone is in this computer's."""
+    if not FIRST_YEAR <= date.year <= LAST_YEAR:
+        raise InputError(f"a date must be from {FIRST_YEAR} to {LAST_YEAR}, not in {date.year}")
     return (date if date.tzinfo else date.astimezone()).replace(microsecond=0)
 
 
@@ -27,4 +29,4 @@ def read_date(text: str, before: datetime) -> datetime:
         date = datetime.combine(date, before.time())
     # At home, the new date may be in summer time. Elsewhere only the offset is known.
     at_home = before.utcoffset() == before.astimezone().utcoffset()
-    return with_zone(date if date.tzinfo or at_home else date.replace(tzinfo=before.tzinfo))
+    return checked_date(date if date.tzinfo or at_home else date.replace(tzinfo=before.tzinfo))

@@ -11,7 +11,10 @@ from posecls.core.results import Fault, Stretch, Workout
 from posecls.log.entries import LoggedHold, LoggedRep, LoggedSet, Part, with_parts
 
 Document = dict[str, Any]
-REP_FIELDS = ("start", "turn", "end", "turn_seconds", "start_degrees", "turn_degrees", "side")
+REP_FIELDS = (
+    *("start", "turn", "end", "turn_seconds", "slowdown", "side"),
+    *("start_degrees", "turn_degrees", "left_range_degrees", "right_range_degrees"),
+)
 SET_FIELDS = (
     *("person", "joint", "confidence", "unchecked", "view_advice", "words"),
     *("speed_loss", "left_minus_right_degrees"),
@@ -64,7 +67,7 @@ def part_from(stored: Document) -> Part:
 
 
 def _rep_from(stored: Document) -> LoggedRep:
-    measured: Document = _picked(stored, REP_FIELDS) | {"turn_seconds": stored["turn_seconds"] or 0.0}
+    measured = {name: stored[name] for name in REP_FIELDS if stored.get(name) is not None}
     return LoggedRep(faults=_faults(stored), added=bool(stored.get("added")), id=stored.get("id"), **measured)
 
 

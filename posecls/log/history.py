@@ -8,8 +8,13 @@ from posecls.log.store import Log
 
 PAGE = 30  # sessions
 MOST_REPS_FOR_ESTIMATE = 12  # a longer set says more about endurance than about the heaviest single
+# Reading each workout to find the damaged ones would take too long for a page of sessions.
 _WORKOUTS = """SELECT id, date, input, proposal IS NOT NULL AS proposed,
-    iif(json_valid(counted), json_type(counted, '$.fingerprint') IS NULL, true) AS damaged
+    iif(json_valid(counted), json_type(counted, '$.fingerprint') IS NULL, true) OR julianday(date) IS NULL OR EXISTS (
+        SELECT * FROM sets WHERE workout = workouts.id AND (
+            NOT json_valid(details) OR typeof(load_kg) NOT IN ('real', 'null')
+            OR reps != (SELECT count() FROM repetitions WHERE in_set = sets.id))
+    ) AS damaged
     FROM workouts WHERE session = ? ORDER BY began, id"""
 _TOTALS = """SELECT exercise, sum(reps), total(seconds), max(load_kg) FILTER (WHERE typeof(load_kg) = 'real')
     FROM workouts JOIN sets ON workout = workouts.id
@@ -58,6 +63,13 @@ def recent(log: Log, athlete: str, page: int = 0) -> tuple[list[Session], bool]:
             workouts, totals = tables.execute(_WORKOUTS, [number]), tables.execute(_TOTALS, [number])
             sessions.append(Session(number, list(map(dict, workouts)), list(map(tuple, totals))))
     return sessions, len(rows) > PAGE
+
+
+def count_workouts(log: Log, *, athlete: str | None = None, session: int | None = None) -> int:
+    """Count those of an `athlete`, or else of a `session`, damaged or not."""
+    with transaction(log.path) as tables:
+        column, owner = ("athlete", known_athlete(tables, athlete)["id"]) if athlete else ("session", session)
+        return tables.execute(f"SELECT count() FROM workouts WHERE {column} = ?", [owner]).fetchone()[0]
 
 
 def exercises_of(log: Log, athlete: str) -> list[str]:

@@ -8,7 +8,7 @@ from datetime import datetime
 from posecls.core.results import Workout
 from posecls.log.athletes import athlete_name
 from posecls.log.database import transaction
-from posecls.log.dates import with_zone
+from posecls.log.dates import checked_date
 from posecls.log.documents import count_document
 from posecls.log.entries import Entry
 from posecls.log.record import MissingWorkoutError, Record, Source
@@ -23,7 +23,7 @@ class LiveRecord:
 
     def __init__(self, log: Log, athlete: str | None, person: int | None = None) -> None:
         self._log, self._athlete, self._person = log, athlete_name(athlete), person
-        self._began = with_zone(datetime.now())
+        self._began = checked_date(datetime.now())
         self._number: int | None = None
         self._announced = Workout("", 0, (), ())
 

@@ -108,6 +108,17 @@ class Record:
         if athlete is not None and key_of(athlete_name(athlete)) != key_of(owner := self.row["name"]):
             raise InputError(f"workout {self.number} is {owner}'s, not {athlete_name(athlete)}'s")
 
+    def check_not_twice(self, athlete: int) -> None:
+        """Refuse to give this to an `athlete` who has the same person in the same video, which would count twice."""
+        query = """SELECT other.id FROM workouts AS this
+            JOIN workouts AS other INDEXED BY workouts_by_video USING (digest)
+            WHERE this.id = ? AND other.athlete = ? AND json_valid(this.counted) AND json_valid(other.counted)
+            AND json_extract(this.counted, '$.followed') = json_extract(other.counted, '$.followed')"""
+        if twin := self._tables.execute(query, (self.number, athlete)).fetchone():
+            raise InputError(
+                f"workouts {self.number} and {twin['id']} are the same person in one video: delete one first"
+            )
+
     def exchange(self, old: Sequence[Part], new: Sequence[Part]) -> None:
         """Make one correction, which can be undone."""
         if list(old) != list(new):
@@ -153,6 +164,8 @@ class Record:
     def move(self, athlete: str | None, date: datetime | None) -> None:
         before = self.row
         owner = find_or_add_athlete(self._tables, athlete, before["unit"]) if athlete else before["athlete"]
+        if owner != before["athlete"]:
+            self.check_not_twice(owner)
         began = date.timestamp() if date else before["began"]
         ended = began + before["ended"] - before["began"]
         self._update(athlete=owner, date=date.isoformat() if date else before["date"], began=began, ended=ended)

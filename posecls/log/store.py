@@ -22,7 +22,7 @@ from posecls.log import athletes, corrections
 from posecls.log.athletes import athlete_name
 from posecls.log.copies import Copies
 from posecls.log.database import default_file, transaction
-from posecls.log.dates import with_zone
+from posecls.log.dates import checked_date
 from posecls.log.documents import Document, count_document
 from posecls.log.entries import Entry
 from posecls.log.loads import read_load
@@ -72,7 +72,7 @@ class Log:
             digest = file_digest(source) if source.is_file() else None
             if not date and digest and kind_of(source) == "video":
                 date = recorded_at(source, workout.seconds)
-        date, file_name = with_zone(date or datetime.now()), printable(source.name)
+        date, file_name = checked_date(date or datetime.now()), printable(source.name)
         path = printable(str(source.resolve())) if digest and remember_path else None
         with transaction(self.path, writing=True) as tables:
             return _keep(tables, name, date, count, Source(file_name, path, digest))
@@ -83,6 +83,12 @@ class Log:
         with transaction(self.path, writing=True) as tables:
             first = Record(tables, number).read()
             source = Source(first.workout.input, first.path, first.digest)
+            # The person was given to someone before, so this corrects their name.
+            for (other,) in tables.execute("SELECT id FROM workouts WHERE digest = ?", [first.digest]).fetchall():
+                with suppress(DamagedWorkoutError):
+                    if other != number and (record := Record(tables, other)).read().person == person:
+                        record.move(athlete_name(athlete), None)
+                        break
             return _keep(tables, athlete_name(athlete), first.date, count, source)
 
     def recount(self, number: int, workout: Workout, *, person: int | None = None, exercise: Names = None) -> Entry:
@@ -163,7 +169,7 @@ class Log:
             load: As for `correct`.
             note: Any text.
         """
-        (load_kg, unit), name = read_load(load), corrections.checked_name(exercise)
+        (load_kg, unit), name = read_load(load), corrections.spelt_our_way(exercise)
         with self._changing(number) as record:
             part = corrections.by_hand(record.read().parts(), name, amount, hold=hold)
             record.exchange([], [replace(part, load_kg=load_kg, note=corrections.checked_note(note))])
@@ -180,7 +186,7 @@ class Log:
     def move(self, number: int, *, athlete: str | None = None, date: datetime | None = None) -> Entry:
         """Give the workout with that `number` to another `athlete`, or another `date`, or both."""
         with self._changing(number) as record:
-            record.move(None if athlete is None else athlete_name(athlete), with_zone(date) if date else None)
+            record.move(None if athlete is None else athlete_name(athlete), checked_date(date) if date else None)
             return record.read()
 
     def rename_athlete(self, athlete: str, name: str) -> int:
@@ -189,6 +195,9 @@ class Log:
         with transaction(self.path, writing=True) as tables:
             old = athletes.known_athlete(tables, athlete_name(athlete))["id"]
             new = athletes.find_athlete(tables, name) or old
+            if new != old:
+                for (number,) in tables.execute("SELECT id FROM workouts WHERE athlete = ?", [old]).fetchall():
+                    Record(tables, number).check_not_twice(new)
             moved = tables.execute("UPDATE workouts SET athlete = ? WHERE athlete = ?", (new, old)).rowcount
             follow_athlete(tables, athlete_name(athlete), name)
             if new == old:
@@ -264,7 +273,7 @@ def _read_value(kind: str, text: str) -> tuple[Any, str | None]:
         case "load":
             return read_load(text)
         case "rename":
-            return corrections.checked_name(text), None
+            return corrections.spelt_our_way(text), None
         case "amount":
             return to_number(text) or 0, None
     return corrections.checked_note(text), None

@@ -29,8 +29,9 @@ _STATEMENTS = (
     "CREATE INDEX sets_by_workout ON sets (workout, exercise)",
     """CREATE TABLE repetitions (
         id INTEGER PRIMARY KEY AUTOINCREMENT, in_set INTEGER NOT NULL REFERENCES sets ON DELETE CASCADE,
-        start REAL NOT NULL, turn REAL NOT NULL, end REAL NOT NULL, turn_seconds REAL, start_degrees INTEGER,
-        turn_degrees INTEGER, side TEXT, added INTEGER NOT NULL, fault_details TEXT NOT NULL)""",
+        start REAL NOT NULL, turn REAL NOT NULL, end REAL NOT NULL, turn_seconds REAL, slowdown REAL NOT NULL,
+        side TEXT, start_degrees INTEGER, turn_degrees INTEGER, left_range_degrees INTEGER, right_range_degrees INTEGER,
+        added INTEGER NOT NULL, fault_details TEXT NOT NULL)""",
     "CREATE INDEX repetitions_by_set ON repetitions (in_set)",
     # Undoing one removes the sets that it `made` and puts back those that it `replaced`, and `counted` if it has one.
     """CREATE TABLE corrections (

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from posecls.media.container import open_file
 
-FIRST_YEAR = 2000  # a camera with no clock says 1904 or 1970
+YEARS = range(2000, 2100)  # a camera with no clock says 1904 or 1970
 _GOPRO_FIRMWARE = re.compile(r"H(D\d|\d\d)\.\d\d\.")
 _GOPRO_WITH_ZONES = re.compile(r"H(2[2-9]|[3-9]\d)\.")  # from the HERO11 on
 
@@ -34,6 +34,6 @@ def _read_date(tag: str) -> datetime | None:
     """FFmpeg joins the values of a tag that a file has twice with a semicolon."""
     for text in tag.split(";"):
         with suppress(ValueError):
-            if (date := datetime.fromisoformat(text.strip())).year >= FIRST_YEAR:
+            if (date := datetime.fromisoformat(text.strip())).year in YEARS:
                 return date if date.tzinfo else date.astimezone()
     return None

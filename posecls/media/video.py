@@ -27,6 +27,8 @@ CUT_OFF_SECONDS = 0.5  # headers and streams disagree by a few frames even in wh
 DECODER_THREADS = 8  # more than two cores need: a skipped frame takes up a thread's turn, and leaves it idle
 DECODER_PIXELS = 26_000_000  # each thread holds a frame of its own: three of 4K
 TIMEOUT_SECONDS = 10.0  # a camera or stream that is silent this long has stopped
+SLOW_MOTION_FPS = 100  # ordinary videos have the tag too, and drop frames in poor light
+MIN_SLOWDOWN, MAX_SLOWDOWN = 1.9, 256
 POLL_SECONDS = 0.005
 SEEK_SECONDS = 1.0  # phones write a keyframe about this often, so a shorter way is quicker to decode through
 
@@ -86,6 +88,16 @@ class Video:
     def transfer(self) -> int:
         """FFmpeg's number for its transfer function, which tells HDR."""
         return self.stream.codec_context.color_trc
+
+    @property
+    def slowdown(self) -> float:
+        """How many times slower than life it plays. Android stores the rate of capture; an iPhone keeps true times."""
+        try:
+            captured = float(self.container.metadata.get("com.android.capture.fps", "0").partition(";")[0])
+        except ValueError:
+            return 1.0
+        ratio = captured / self.fps
+        return float(round(ratio)) if captured >= SLOW_MOTION_FPS and MIN_SLOWDOWN <= ratio <= MAX_SLOWDOWN else 1.0
 
     @property
     def damaged(self) -> tuple[Span, ...]:

@@ -34,7 +34,7 @@ def take_stills(source: Path, workout: Workout, cores: int, others: Sequence[Pos
     tracks = [*others, *(scores.poses for scores in workout.frames)]
     seen = {int(poses.person[0]): poses[poses.found] for poses in tracks if poses.found.any()}
     wanted = [
-        (rep.turn + rep.turn_seconds / 2, one.person, round(rep.turn, 3))
+        ((rep.turn + rep.departure) / 2, one.person, round(rep.turn, 3))
         for one in workout.sets
         for rep in one.reps
         if one.person in seen

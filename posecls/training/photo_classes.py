@@ -33,6 +33,15 @@ class PhotoClasses:
     def names(self) -> list[str]:
         return sorted({class_name(home.name) for home in self._homes()})
 
+    def lost_classes(self) -> list[str]:
+        """List the classes whose photos are all gone. Learning again would remove their samples."""
+        learnt = {Path(name).stem for name, rows in Manifest.load(self.samples).rows.items() if rows}
+        return sorted(learnt & self._sampled() - {photo.label for photo in self._photos()})
+
+    def check_nothing_lost(self) -> None:
+        if lost := self.lost_classes():
+            raise InputError(f"the photos of {', '.join(lost)} are no longer in {self.folder}: put them back first")
+
     def orders(self) -> list[Order]:
         return read_orders(self.samples / ORDER_FILE, lambda order: None)
 
@@ -82,6 +91,8 @@ class PhotoClasses:
 
     def keep_order(self, order: Order) -> None:
         order.check({verdict.photo.label for verdict in self.verdicts() if verdict.is_kept})
+        if twins := [kept.name for kept in self.orders() if kept.classes == order.classes and kept.name != order.name]:
+            raise InputError(f"that order is kept already, as {twins[0]}")
         keep_orders(self.samples / ORDER_FILE, [order])
 
     def drop_order(self, name: str) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from posecls.classification.library import Library
@@ -38,8 +39,16 @@ class Counting(NamedTuple):
         orders = [*settings.orders, *(order for order in library.orders if settings.wants(order.name))]
         scored = {samples: ScoredPoses(poses, samples) for samples in set(map(library.index_of, orders))}
         ordered = [count_order(order, scored[library.index_of(order)], series, settings) for order in orders]
-        taken = [rep for stream in ordered for rep in stream.reps]
         found = count_repetitions(series, index, settings) if index or settings.anything else []
+        if settings.others_too:  # what a plan expects comes even before the user's orders
+            expected = [rep for stream in found if stream.naming.name in settings.exercises for rep in stream.reps]
+            ordered = [
+                stream
+                if stream.naming.name in settings.exercises
+                else _outside(stream, expected) or stream._replace(reps=[])
+                for stream in ordered
+            ]
+        taken = [rep for stream in ordered for rep in stream.reps]
         discovered = [rest for stream in found if (rest := _outside(stream, taken))]
         return cls(poses, series, library, settings, ordered, discovered)
 
@@ -78,17 +87,21 @@ class Counting(NamedTuple):
 
     def measure_sets(self, stream: Stream) -> list[ExerciseSet]:
         """Split a stream's repetitions at the long rests, and measure each set."""
-        name, orders = stream.naming.name, (*self.settings.orders, *self.library.orders)
+        name, order = stream.naming.name, stream.order
         # A way through three classes is no straight line, so it keeps the counter's times.
-        winding = not stream.samples and any(order.name == name and len(order.classes) > 2 for order in orders)
+        winding = order and len(order.classes) > 2
         reps = stream.reps if winding else time_repetitions(self.series, stream.reps)
         firsts = [row for row, rep in enumerate(reps) if not row or rep.start - reps[row - 1].end > REST_SECONDS]
         exercise = self.library.exercises.get(name) if stream.samples else None
         checks = self.library.checks.get(name, ()) if stream.samples else ()
-        return [
-            measure_set(reps[first:last], stream.naming, self.series, self.poses, exercise, checks)
+        joint = self.settings.joint or self.library.joint_of(name, order)
+        sets = [
+            measure_set(reps[first:last], stream.naming, self.series, self.poses, exercise, checks, joint)
             for first, last in zip(firsts, [*firsts[1:], len(reps)], strict=True)
         ]
+        if self.settings.rough:
+            return sets
+        return [replace(found, speed_loss=None, left_minus_right_degrees=None) for found in sets]
 
 
 def _index_for(poses: Poses, library: Library, settings: Settings) -> MovementIndex | None:
@@ -98,6 +111,6 @@ def _index_for(poses: Poses, library: Library, settings: Settings) -> MovementIn
 
 
 def _outside(stream: Stream, taken: list[Rep]) -> Stream | None:
-    """A moment belongs to one set, and the user's orders come first. What they mostly cover is theirs altogether."""
+    """A moment belongs to one set. A stream that is mostly `taken` is lost altogether."""
     reps = [rep for rep in stream.reps if not any(rep.start < other.end and other.start < rep.end for other in taken)]
     return stream._replace(reps=reps) if 2 * len(reps) > len(stream.reps) else None

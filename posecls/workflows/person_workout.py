@@ -61,7 +61,7 @@ def person_workout(poses: Poses, library: Library, settings: Settings, *, every_
     holds = holds_outside(sets) if holds and sets else holds
     holds = [check_hold(hold, seen, library.checks.get(hold.pose, ())) for hold in holds]
     shown = [stream for stream, _ in counted] or ([nearest] if nearest and not holds else [])
-    timeline = [] if settings.anything else find_timeline(seen, library, settings.smoothing)
+    timeline = [] if settings.anything else find_timeline(seen, library, settings.smoothing, counting.ordered)
     advice = None
     if not sets and not holds:
         hint = None

@@ -14,6 +14,7 @@ from posecls.core.orders import Order
 from posecls.core.poses import Poses
 from posecls.core.results import ANY
 from posecls.core.samples import class_name
+from posecls.core.skeleton import ANGLES
 from posecls.core.types import Names, as_tuple
 from posecls.counting.pipeline import THRESHOLDS
 from posecls.counting.settings import Settings
@@ -27,7 +28,7 @@ MIN_STEPS = 10  # by which to tell that
 
 
 class CountOptions(TypedDict, total=False):
-    """Keywords for counting your own classes. With `enter`, `exit`, `neighbours` or `mirror`, only those are counted.
+    """Further keywords of counting. With `enter`, `exit`, `neighbours` or `mirror`, only those are counted.
 
     Attributes:
         count: A class to count each time that it is entered and left, or an order such as "NAME=A,B,C"; or a list.
@@ -36,6 +37,8 @@ class CountOptions(TypedDict, total=False):
         neighbours: How many of the nearest samples vote; by default 10.
         smoothing: The EMA's memory in seconds.
         mirror: Whether a sample stands for its mirror image too, as it does by default.
+        joint: "elbow", "shoulder", "hip" or "knee": whose range to measure, in place of each exercise's own.
+        rough: Whether to give each set's `speed_loss` and `left_minus_right_degrees`, which one camera shows poorly.
     """
 
     count: Names
@@ -44,6 +47,8 @@ class CountOptions(TypedDict, total=False):
     neighbours: int | None
     smoothing: float | None
     mirror: bool
+    joint: str | None
+    rough: bool
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,8 @@ class Request:
     neighbours: int | None = None
     smoothing: float | None = None
     mirror: bool = True
+    joint: str | None = None
+    rough: bool = False
 
     @classmethod
     def of(cls, exercise: Names, options: CountOptions) -> Request:
@@ -67,6 +74,8 @@ class Request:
             raise InputError(f"the number of neighbours must be from 1 to {MAX_NEIGHBOURS}")
         if self.smoothing is not None and not 0 < self.smoothing < math.inf:
             raise InputError("the smoothing must be above 0 seconds")
+        if (joint := self.joint and class_name(self.joint).removesuffix("s")) not in (None, *ANGLES):
+            raise InputError(f"the joint must be one of {', '.join(ANGLES)}, not {self.joint!r}")
         with as_input_error():
             library, thresholds = load_library(samples), self._thresholds()
         exercises = tuple(ANY if class_name(name) == ANY else library.find(name) for name in self.exercise)
@@ -81,7 +90,7 @@ class Request:
             library.index_of(order)
         if len({order.name for order in orders}) < len(orders):
             raise InputError("two orders have one name: give each its own, as in NAME=A,B")
-        return WorkoutCounter(library, Settings(exercises, orders, thresholds, self.smoothing))
+        return WorkoutCounter(library, Settings(exercises, orders, thresholds, self.smoothing, joint, self.rough))
 
     def _thresholds(self) -> tuple[float, float] | None:
         if self.enter is None and self.exit is None:

@@ -16,6 +16,7 @@ from posecls.counting.advice import NO_PERSON
 from posecls.counting.doubts import left_out_warnings, lost_warnings
 from posecls.counting.settings import Settings
 from posecls.workflows.person_workout import PersonWorkout, person_workout
+from posecls.workflows.slow_motion import at_life_speed, on_the_files_clock
 
 LISTED_SAMPLES = 5
 
@@ -33,12 +34,9 @@ class WorkoutCounter:
         warnings = recording_warnings(poses)
         if not people:
             return Workout(name, poses.seconds, (), (), NO_PERSON, poses.cut_off, warnings=tuple(warnings))
-        found = [
-            person_workout(
-                select_person(poses, one, joined=person is None), self.library, self.settings, every_frame=every_frame
-            )
-            for one in numbers
-        ]
+        tracks = (at_life_speed(select_person(poses, number, joined=person is None)) for number in numbers)
+        lifelike = (person_workout(track, self.library, self.settings, every_frame=every_frame) for track in tracks)
+        found = [on_the_files_clock(workout, poses.slowdown) for workout in lifelike]
         main = max(found, key=lambda one: (one.merit, prominence(poses, one.scores.person)))
         chosen = found if person == "all" else [main]
         sets = sorted((one for counted in chosen for one in counted.sets), key=lambda one: one.start)

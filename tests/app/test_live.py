@@ -127,9 +127,15 @@ def test_what_the_coach_says(address, browse):
         for time, seconds in [(20, 20), (22, 0), (27, 3)]
     ]
     assert play([], *held)["boards"] == ["plank 0:20", "plank 0:20", "plank 0:23"]
+    restarted = play(
+        [], (2, {"events": [rep(2)]}), (20, {"state": {"hold": "plank", "hold_seconds": 5}}), (21, "restart")
+    )
+    assert restarted["commands"] == [{"discard": [15, 21]}]
     assert play([{"name": "plank", "hold": True, "target": 23, "rest": 0}], *held)["said"][-1] == "Done."
 
 
 def test_planned_sets_stay_apart_and_a_restarted_one_goes():
     workout = PlannedSets([0, 5, 9], [(5, 9)]).apply_to(made_up(("squat", [2, 4, 6, 8, 10])))
     assert [[rep.turn for rep in found.reps] for found in workout.sets] == [[2, 4], [10]]
+    held = posecls.Workout("", 40, (), (posecls.Hold("plank", 0, 15, 40),))
+    assert [(hold.start, hold.end) for hold in PlannedSets([], [(15, 21)]).apply_to(held).holds] == [(21, 40)]

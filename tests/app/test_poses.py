@@ -13,7 +13,7 @@ from posecls.figure.drawing import draw_frames
 from posecls.io.sample_csv import read_sample_csv
 from posecls.training.lessons import list_lessons, remove_lesson, rename_lesson
 from posecls.training.photo_classes import PhotoClasses
-from tests.app.serving import PATIENCE, camera_of
+from tests.app.serving import PATIENCE, ask, camera_of, post
 from tests.helpers import encode, film, photo_of, reps
 
 
@@ -94,6 +94,23 @@ def test_removing_a_class_keeps_its_photos_and_breaks_no_count(classes):
         assert posecls.count(film(reps("squat"))).count == 3
     assert classes.orders() == classes.names() == [] and not list(Path("pose_samples").glob("*.csv"))
     assert len(list(Path("pose_photos").rglob("*.jpg"))) == 6
+
+
+def test_samples_whose_photos_have_moved_are_kept_until_they_are_forgotten(classes, address):
+    classes.folder.rename("elsewhere")
+    page = f"{address}poses"
+    assert "squatting, standing are no longer in" in ask("GET", page).text
+    assert "put them back" in post(page, kind="add", name="wave")["error"]
+    assert len(list(classes.samples.glob("*.csv"))) == 2
+    post(page, kind="forget")
+    assert not list(classes.samples.glob("*.csv")) and "go" in post(page, kind="add", name="wave")
+
+
+@pytest.mark.parametrize(("order", "words"), [("#1=squatting", "cannot be a name"), ("standing,squatting", "as bend")])
+def test_an_order_that_would_vanish_or_count_twice_is_refused(classes, order, words):
+    classes.keep_order(Order.parse("bend=standing,squatting"))
+    with pytest.raises(posecls.InputError, match=words):
+        classes.keep_order(Order.parse(order))
 
 
 def test_lessons_are_listed_renamed_and_removed(classes, clip):

@@ -99,6 +99,7 @@ def test_what_is_typed_survives_saving_something_else(address, browse):
     for section, note in ((second, "not saved yet"), (first, "deep")):
         section.locator("summary").click()
         section.get_by_label("Note").fill(note)
+    second.get_by_label("Load").fill("30")
     first.get_by_label("Load").fill("1,000")
     first.get_by_role("button", name="Save").click()
     expect(first.get_by_role("alert")).to_contain_text("may mean 1000 or 1")
@@ -107,6 +108,7 @@ def test_what_is_typed_survives_saving_something_else(address, browse):
     first.get_by_role("button", name="Save").click()
     expect(first.locator("h2")).to_have_text("2 squats at 45 lb")
     expect(second.get_by_label("Note")).to_have_value("not saved yet")
+    expect(second.get_by_label("Unit")).to_have_value("kg")
     page.get_by_text("Add a set by hand").click()
     page.get_by_label("Exercise").fill("dips")
     page.get_by_label("Amount").fill("12")
@@ -184,7 +186,8 @@ def test_each_person_gets_a_still_and_an_athlete(address):
     wait_for_jobs(address)
     page, log = f"{address}workouts/1", posecls.Log()
     assert ask("GET", page).text.count('<img alt="Person') == 2
-    for form, name in zip(forms_on(page, "assign"), ("Ana", "Bo"), strict=True):
+    forms = forms_on(page, "assign")
+    for form, name in zip([*forms, forms[1]], ("Ana", "Bob", "Bo"), strict=True):
         post(page, **form, athlete=name)
         wait_for_jobs(address)
     assert sorted((entry.athlete, entry.parts()[0].person, entry.workout.count) for entry in log.entries()) == [
@@ -193,13 +196,25 @@ def test_each_person_gets_a_still_and_an_athlete(address):
     ]
 
 
-def test_a_damaged_workout_is_named_and_can_be_deleted(address):
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "workouts SET counted = '{'",
+        "workouts SET date = 'zz'",
+        "sets SET details = '{'",
+        "sets SET reps = 'x'",
+        "sets SET load_kg = 'x'",
+    ],
+)
+@pytest.mark.filterwarnings("ignore::posecls.InputWarning")
+def test_a_damaged_workout_is_named_and_can_be_deleted(address, damage):
     log = posecls.Log()
     for _ in range(2):
         log.keep(THREE_SETS)
     with transaction(log.path, writing=True) as tables:
-        tables.execute("UPDATE workouts SET counted = '{' WHERE id = 1")
-    assert "workout 1 is damaged" in ask("GET", f"{address}history").text
+        tables.execute(f"UPDATE {damage} WHERE id = 1")
+    assert re.findall("workout (.) is damaged", ask("GET", f"{address}history").text) == ["1"]
+    assert "without 1 damaged workout" in ask("GET", f"{address}export/sets?athlete=me").headers["content-disposition"]
     post(f"{address}workouts/1", **forms_on(f"{address}workouts/1", "delete")[0])
     assert [entry.id for entry in log.entries()] == [2]
 

@@ -57,6 +57,17 @@ def test_an_order_needs_each_class_in_its_turn():
     assert counted(THRUSTERS, samples="own", count="standing,reaching,squatting") == [("squatting", 2)]
 
 
+def test_what_a_plan_expects_comes_before_a_kept_order():
+    keep_orders(Path("own/count.txt"), [Order.parse("bend=standing,squatting")])
+    squats = through(*["squatting", "standing"] * 3)
+    assert counted(squats, samples=["own", "exercises"]) == [("bend", 3)]
+    counter = posecls.LiveCounter(["own", "exercises"])
+    counter.expect("squat")
+    events = [event for row in range(len(squats)) for event in counter.update(squats[row : row + 1])]
+    assert [event.exercise for event in events] == ["squat"] * 3
+    assert [(done.exercise, done.count) for done in counter.workout().sets] == [("squat", 3)]
+
+
 def test_given_thresholds_are_kept_to_on_the_votes():
     (frames,) = posecls.count(
         THRUSTERS, samples="own", count="deep=squatting", enter=0.9, exit=0.1, every_frame=True

@@ -22,8 +22,10 @@ def repeated(start, turns, out=1.0, pause=0.01, back=1.0):
     return motion
 
 
-def only_set(motion, name, around=90):
-    (one,) = posecls.count(film(motion, 30, around=around, noise=0.3), samples="exercises", exercise=name).sets
+def only_set(motion, name, around=90, **options):
+    (one,) = posecls.count(
+        film(motion, 30, around=around, noise=0.3), samples="exercises", exercise=name, **options
+    ).sets
     return one
 
 
@@ -42,7 +44,41 @@ def test_speed_loss():
     motion = Motion(UP).wait(1)
     for lift in (1, 1, 1.4, 2):
         motion.move(DOWN, 1).move(UP, lift).wait(0.4)
-    assert only_set(motion, "squat").speed_loss == pytest.approx(0.5, abs=0.1)
+    assert only_set(motion, "squat", rough=True).speed_loss == pytest.approx(0.5, abs=0.1)
+    assert only_set(motion, "squat").speed_loss is None
+
+
+def test_the_joint_is_the_exercises_unless_another_is_asked_for():
+    assert only_set(reps("squat"), "squat").joint == "knee"
+    assert only_set(reps("squat"), "squat", joint="Hips").joint == "hip"
+    with pytest.raises(posecls.InputError, match="one of elbow"):
+        only_set(reps("squat"), "squat", joint="neck")
+
+
+@pytest.mark.parametrize("around", [-70, 70])
+def test_the_arm_that_works_is_measured(around):
+    down, up = poses_of("curl").ends()
+    left_only = down | {name: angle for name, angle in up.items() if name.startswith("left")}
+    both_arms = only_set(repeated(down, [up] * 3), "curl", around).mean("range_degrees")
+    assert only_set(repeated(down, [left_only] * 3), "curl", around).mean("range_degrees") == pytest.approx(
+        both_arms, abs=15
+    )
+
+
+def test_left_and_right_are_given_where_both_show():
+    down, up = poses_of("lateral_raise").ends()
+    uneven = up | {name: angle for name, angle in between(down, up, 0.75).items() if name.startswith("left")}
+    rep = only_set(repeated(down, [uneven] * 3), "lateral_raise", 0).reps[1]
+    assert rep.left_range_degrees == pytest.approx(0.75 * rep.right_range_degrees, abs=6)
+    assert only_set(reps("squat"), "squat").reps[1].left_range_degrees is None
+
+
+def test_slow_motion_has_its_tempo_in_real_seconds_and_its_moments_on_the_files_clock():
+    poses = film(repeated(UP, [DOWN] * 3), 30)
+    slow = replace(poses, time=poses.time * 8, seconds=poses.seconds * 8, slowdown=8)
+    (real,), (slowed,) = (posecls.count(version, samples="exercises").sets for version in (poses, slow))
+    assert slowed.mean("out_seconds") == pytest.approx(real.mean("out_seconds"), abs=0.01)
+    assert [rep.turn for rep in slowed.reps] == pytest.approx([8 * rep.turn for rep in real.reps], abs=0.05)
 
 
 @pytest.mark.parametrize("around", [60, 90, 120])

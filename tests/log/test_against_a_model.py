@@ -1,6 +1,7 @@
 """Any sequence of actions leaves the log as a plain model says: nothing entered changes unless it is changed."""
 
 import tempfile
+from contextlib import nullcontext
 from copy import deepcopy
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -56,6 +57,9 @@ class LogMachine(RuleBasedStateMachine):
     def pick(self, data):
         number = data.draw(st.sampled_from(sorted(self.model)))
         return number, self.model[number]
+
+    def sources_of(self, athlete):
+        return {kept.source for kept in self.model.values() if kept.athlete == athlete}
 
     @initialize(counted=COUNTS)
     def begin(self, counted):
@@ -142,15 +146,18 @@ class LogMachine(RuleBasedStateMachine):
     @rule(data=st.data(), athlete=ATHLETES, minutes=MINUTES)
     def move(self, data, athlete, minutes):
         number, kept = self.pick(data)
-        self.log.move(number, athlete=athlete, date=DATE + timedelta(minutes=minutes))
-        kept.athlete, kept.minutes = athlete, minutes
+        twice = kept.athlete != athlete and kept.source in self.sources_of(athlete)
+        with pytest.raises(posecls.InputError) if twice else nullcontext():
+            self.log.move(number, athlete=athlete, date=DATE + timedelta(minutes=minutes))
+            kept.athlete, kept.minutes = athlete, minutes
 
     @precondition(lambda self: any(kept.athlete == "Bo" for kept in self.model.values()))
     @rule()
     def merge(self):
-        self.log.rename_athlete("Bo", "Ana")
-        for kept in self.model.values():
-            kept.athlete = "Ana"
+        with pytest.raises(posecls.InputError) if self.sources_of("Ana") & self.sources_of("Bo") else nullcontext():
+            self.log.rename_athlete("Bo", "Ana")
+            for kept in self.model.values():
+                kept.athlete = "Ana"
 
     @precondition(lambda self: len(self.model) > 1)
     @rule(data=st.data(), athlete=ATHLETES)

@@ -9,9 +9,8 @@ from dataclasses import replace
 from starlette.requests import Request
 from starlette.responses import Response
 
-from posecls.app.web import Form, check_unchanged, go, read_id, read_number, studio_of
-from posecls.classification.library import load_library
-from posecls.core.errors import InputError, UnknownExerciseError
+from posecls.app.web import Form, check_unchanged, go, known_names, read_id, read_number, studio_of
+from posecls.core.errors import InputError
 from posecls.core.loads import KILOGRAMS_IN, in_unit
 from posecls.log import corrections
 from posecls.log.athletes import athlete_name
@@ -78,13 +77,6 @@ def _repetition(entry: Entry, form: Form) -> tuple[LoggedSet, LoggedRep]:
     raise InputError("that repetition is not in this set")
 
 
-def _name(text: str) -> str:
-    """Spell a known exercise our way. A variant's own name, such as "goblet squat", stays."""
-    with suppress(UnknownExerciseError):
-        return load_library().find(text, aliases=False)
-    return corrections.checked_name(text)
-
-
 def _load(record: Record, form: Form) -> float | None:
     """A bare number is in the unit that is chosen beside it."""
     chosen = form["unit"] if form.get("unit") in KILOGRAMS_IN else "kg"
@@ -98,7 +90,7 @@ def _describe(record: Record, entry: Entry, form: Form) -> None:
     """Change only the fields that differ from what was shown, since a load and a length are shown rounded."""
     old = new = _part(entry, form)
     if corrections.checked_name(form.get("name", "")) != old.name:
-        new = corrections.rename(new, _name(form["name"]))
+        new = corrections.rename(new, corrections.spelt_our_way(form["name"]))
     shown_load = "" if old.load_kg is None else f"{in_unit(old.load_kg, entry.unit):g}"
     if (form.get("load"), form.get("unit")) != (shown_load, entry.unit):
         new = replace(new, load_kg=_load(record, form))
@@ -110,7 +102,8 @@ def _describe(record: Record, entry: Entry, form: Form) -> None:
 
 def _enter(record: Record, entry: Entry, form: Form) -> None:
     check_unchanged(form, entry.last_correction)
-    name, amount, hold = _name(form.get("name", "")), read_number(form.get("amount")), form.get("of") == "seconds"
+    name, amount = corrections.spelt_our_way(form.get("name", "")), read_number(form.get("amount"))
+    hold = form.get("of") == "seconds" or name in known_names()["holds"]
     part = corrections.by_hand(entry.parts(), name, amount, hold=hold)
     record.exchange([], [replace(part, load_kg=_load(record, form))])
 

@@ -1,5 +1,6 @@
 """An athlete's sessions and progress, and the exports."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from starlette.requests import Request
@@ -12,6 +13,7 @@ from posecls.core.results import Workout
 from posecls.core.words import plural
 from posecls.log import history
 from posecls.log.athletes import DEFAULT_ATHLETE, athlete_name
+from posecls.log.entries import Entry
 from posecls.log.exports import FORMATS, exported
 from posecls.log.settings import read_settings
 
@@ -70,10 +72,19 @@ def export(request: Request) -> Response:
     log, asked, layout = studio_of(request).log, request.query_params, request.path_params["format"]
     if layout not in FORMATS:
         raise InputError(f"the format must be one of {', '.join(FORMATS)}")
-    if "session" in asked:
-        entries = log.entries(session=read_id(asked["session"]))
-    else:
-        entries = log.entries(history.find_athlete(log, athlete_name(asked.get("athlete", "")))[0])
-    name = "workout.fit" if layout == "fit" else f"{layout}.csv"
+    session = read_id(asked["session"]) if "session" in asked else None
+    athlete = athlete_name(asked.get("athlete", "")) if session is None else None
+    missing = history.count_workouts(log, athlete=athlete, session=session)
+
+    def readable() -> Iterator[Entry]:
+        nonlocal missing
+        for entry in log.entries(athlete, session=session):
+            missing -= 1
+            yield entry
+
+    content = exported(readable(), layout)
+    # A download has only its name in which to say so.
+    remark = f" without {plural(missing, 'damaged workout')}" if missing > 0 else ""
+    name = f"workout{remark}.fit" if layout == "fit" else f"{layout}{remark}.csv"
     headers = {"content-disposition": f'attachment; filename="{name}"'}
-    return Response(exported(entries, layout), headers=headers, media_type="application/octet-stream")
+    return Response(content, headers=headers, media_type="application/octet-stream")

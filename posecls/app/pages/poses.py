@@ -30,6 +30,7 @@ from posecls.training.photo_classes import PhotoClasses
 from posecls.training.suggesting import Suggestion, suggest
 
 MAX_PHOTO_BYTES = 100 * 2**20
+CHANGES_OF_PHOTOS = ("add", "rename", "remove", "learn", "keep", "reject", "take frame")
 
 
 @dataclass
@@ -57,6 +58,7 @@ def show(request: Request) -> Response:
             "poses",
             classes={name: photos[name] for name in classes.names()},
             filled=[name for name in classes.names() if any(verdict.is_kept for verdict in photos[name])],
+            lost=classes.lost_classes(),
             folder=classes.folder,
             samples=USER_FOLDER.resolve(),
             orders=classes.orders(),
@@ -82,7 +84,9 @@ async def add_photo(request: Request) -> Response:
             if not is_still_photo(photo):
                 raise InputError(f"{photo.name} is not a photo")
             with _bench(request).lock, as_input_error():
-                PhotoClasses().add_photo(request.query_params.get("class", ""), photo)
+                classes = PhotoClasses()
+                classes.check_nothing_lost()
+                classes.add_photo(request.query_params.get("class", ""), photo)
         finally:
             shutil.rmtree(photo.parent)
 
@@ -94,6 +98,8 @@ def change(request: Request, form: Form) -> Response:
     bench, label, name = _bench(request), form.get("class", ""), form.get("name", "")
     with bench.lock:
         classes = PhotoClasses()
+        if form.get("kind") in CHANGES_OF_PHOTOS:
+            classes.check_nothing_lost()
         match form.get("kind"):
             case "add":
                 classes.add_class(name)
@@ -101,7 +107,7 @@ def change(request: Request, form: Form) -> Response:
                 classes.rename_class(label, name)
             case "remove":
                 classes.remove_class(label)
-            case "learn":
+            case "learn" | "forget":
                 classes.learn()
             case "keep":
                 classes.learn(keep=[form.get("photo", "")])

@@ -42,7 +42,8 @@ export class Coach {
   // Throws away the set under way, or during a rest the one before it.
   restart(time) {
     if (this.resting) this.index -= 1;
-    this.command({ discard: [this.since, time] });
+    const holding = !this.set && this.hold?.end > this.lastRepEnd;
+    this.command({ discard: [holding ? this.hold.first : this.since, time] });
     if (this.set) return this.begin(time);
     this.countFrom(time);
     this.say("Again.");
@@ -105,7 +106,7 @@ export class Coach {
   timeHold({ hold: pose, hold_seconds: seconds }, time) {
     if (!pose || (this.set && pose !== this.set.name)) return;
     const start = Math.max(time - seconds, this.since), last = this.hold;
-    if (last?.pose !== pose || (!this.set && start - last.end > BREAK_SECONDS)) this.hold = { pose, before: 0, start };
+    if (last?.pose !== pose || (!this.set && start - last.end > BREAK_SECONDS)) this.hold = { pose, before: 0, start, first: start };
     else if (start > last.start + 1) Object.assign(last, { before: last.before + Math.min(last.end, start) - last.start, start });
     this.hold.end = time;
   }

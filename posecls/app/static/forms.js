@@ -28,7 +28,9 @@
     if (video) video.currentTime = left.time;
   }
   addEventListener("pagehide", () => {
-    const changed = fields().filter((field) => field.form !== sent && field.value !== shown.get(field));
+    const typed = fields().filter((field) => field.form !== sent && field.value !== shown.get(field));
+    // A typed load means nothing without the unit that stood beside it.
+    const changed = typed.flatMap((field) => field.name === "load" ? [field, field.form.elements.unit] : [field]);
     sessionStorage.setItem("left", JSON.stringify({
       path: location.pathname, when: Date.now(), top: scrollY, time: video?.currentTime ?? 0,
       open: [...document.querySelectorAll("details[open]")].map((details) => details.id),
