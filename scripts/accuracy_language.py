@@ -4,6 +4,7 @@ import csv
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
@@ -71,6 +72,9 @@ def stances(data: Path) -> Rows:
     yield "sitting, folded arms are closed", {"photos": len(photos), "right": sum(right)}
 
 
+SEAM_SECONDS = 0.15  # by which a stroke may reach into the next recording
+
+
 def _labels(folder: Path) -> list[dict[str, str]]:
     return list(csv.DictReader((folder / "labels.csv").read_text("utf-8").splitlines()))
 
@@ -121,7 +125,7 @@ def gestures(data: Path) -> Rows:
         tests = sorted((folder / "test").glob("*/*.csv"))
         right = sum(posecls.label_gesture(path, folder / "gestures.json").gesture == path.parent.name for path in tests)
         yield "gestures", {"tested": len(tests), "right": right}
-        found, hit, named, marked = 0, 0, 0, 0
+        found, hit, named, marked, with_stroke = 0, 0, 0, 0, 0
         for path in sorted((data / "gestures" / "test").glob("*.csv")):
             truth = pd.read_csv(path)["ground_truth"]
             person = posecls.measure(path, gestures=folder / "gestures.json").people[0]
@@ -134,8 +138,11 @@ def gestures(data: Path) -> Rows:
             for one in person.gestures:
                 inside = [name for time, name in middles.items() if one.start <= time <= one.end]
                 hit, named = hit + (len(inside) == 1), named + (inside == [one.gesture])
+            strokes = [stroke for gesture in person.gestures for stroke in gesture.strokes]
+            with_stroke += sum(any(start <= time <= end for start, end in strokes) for time in middles)
             found, marked = found + len(person.gestures), marked + len(middles)
     yield "gestures in the uncut sequences", {"precision": hit / found, "recall": hit / marked, "named": named / marked}
+    yield "marked gestures whose middle is in a stroke", {"recall": with_stroke / marked}
 
 
 def across_people(data: Path) -> Rows:
@@ -157,6 +164,37 @@ def across_people(data: Path) -> Rows:
         {"right": np.mean(given == labels), "unknown": np.mean(given == "unknown")},
     )
     yield "utd_mhad, leaving one class out", {"unknown": np.mean(left_out == "unknown")}
+
+
+def strokes(data: Path) -> Rows:
+    """Each person's UTD-MHAD recordings, cut to their movement and joined with no rest between."""
+    rows, counts, straddling = _labels(data / "utd_mhad"), [], []
+    for person in sorted({row["person"] for row in rows}):
+        pieces, now = [], 0.0
+        for row in (row for row in rows if row["person"] == person):
+            alone = posecls.measure(data / "utd_mhad" / row["file"]).people[0]
+            if alone.gestures:
+                time = alone.poses.time
+                piece = alone.poses[(alone.gestures[0].start <= time) & (time <= alone.gestures[-1].end)]
+                pieces.append(replace(piece, time=piece.time - piece.time[0] + now))
+                now = float(pieces[-1].time[-1] + np.median(np.diff(time)))
+        joined = posecls.Poses.concatenate(pieces)
+        joined = replace(joined, frame=np.arange(len(joined)), seconds=now)
+        found = np.array(
+            [stroke for gesture in posecls.measure(joined).people[0].gestures for stroke in gesture.strokes]
+        )
+        edges = np.array([*(piece.time[0] for piece in pieces), now])
+        counts += np.histogram(found.mean(axis=1), edges)[0].tolist()
+        straddling += [((start + SEAM_SECONDS < edges) & (edges < end - SEAM_SECONDS)).any() for start, end in found]
+    yield (
+        "strokes in joined utd_mhad recordings",
+        {
+            "recordings": len(counts),
+            "with_two": np.mean(np.array(counts) >= 2),
+            "median": np.median(counts),
+            "false": np.mean(straddling),
+        },
+    )
 
 
 def faces(data: Path) -> Rows:
@@ -192,4 +230,4 @@ def faces(data: Path) -> Rows:
 
 
 PARTS = {"speeches": speeches, "stances": stances, "hands": hands, "gestures": gestures, "faces": faces}
-PARTS |= {"postures": postures, "shrugs": shrugs, "voices": voices, "utd": across_people}
+PARTS |= {"postures": postures, "shrugs": shrugs, "voices": voices, "utd": across_people, "strokes": strokes}

@@ -7,7 +7,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from posecls.body_language import movement
+from posecls.body_language.gesture_finding import find_gestures
 from posecls.body_language.shoulders import DROPPED, LEVEL, RAISED, shoulder_angle, shoulder_states, shrugging
+from posecls.body_language.trajectories import GestureSet
 from posecls.classification.cleaning import clean
 from posecls.classification.labels import label_rows
 from posecls.classification.sample_index import SampleIndex
@@ -26,31 +28,36 @@ MIN_ELBOW_VISIBILITY = 0.2  # with neither elbow seen, the arms' pose is invente
 
 
 def measure_body(
-    poses: Poses, sets: Mapping[str, SampleIndex], resting_angle: float, *, as_given: bool
+    poses: Poses, sets: Mapping[str, SampleIndex], resting_angle: float, known: GestureSet | None, *, as_given: bool
 ) -> PersonMeasures:
     """For one row a frame. If `as_given`, the two published measures use the landmarks unfiltered."""
     measured = PersonMeasures(poses)
     unknown = np.full(len(poses), np.nan)
     longer_side = max(poses.size) if poses.size else np.nan
-    scale = unknown if poses.unit_coordinates else movement.shoulder_scale(poses)
+    shoulder_widths = movement.shoulder_scale(poses)
+    scale = unknown if poses.unit_coordinates else shoulder_widths
     hidden_below = MIN_FILE_CONFIDENCE if as_given else IN_VIEW
     moving = poses.timed and not poses.unit_coordinates and len(poses) > 1
-
-    def speed(unit: Array, *, from_the_neck: bool) -> Array:
-        if not moving:
-            return np.column_stack([unknown, unknown])
-        return movement.wrist_speed(poses, unit, from_the_neck=from_the_neck, hidden_below=hidden_below)
 
     # BlazePose's jitter would count as gesture, so a video's steps are taken from the steadied speed.
     steps = movement.wrist_steps(poses)
     if not as_given:
         unit = np.where(np.isnan(scale), USUAL_WIDTH * _median_torso(poses), scale)
-        steps = speed(unit, from_the_neck=False) * (unit * np.diff(poses.time, prepend=np.nan))[:, None]
+        steps = np.column_stack([unknown, unknown])
+        if moving:
+            speed = movement.wrist_speed(poses, unit, from_the_neck=False, hidden_below=hidden_below)
+            steps = speed * (unit * np.diff(poses.time, prepend=np.nan))[:, None]
     height = movement.wrist_height(poses)
     if not as_given:
         height[~(clean(poses).visibility[:, WRISTS].max(axis=1) >= WRIST_GUESSED)] = np.nan
         height[~movement.in_picture(poses, SHOULDERS).any(axis=1)] = np.nan
-    speeds = speed(scale, from_the_neck=True)
+    speeds = np.column_stack([unknown, unknown])
+    if poses.timed and len(poses) > 1:
+        from_neck = movement.wrist_speed(poses, shoulder_widths, from_the_neck=True, hidden_below=hidden_below)
+        # Without the frame's shape, speeds are good enough to find gestures by, and not to report.
+        speeds = speeds if poses.unit_coordinates else from_neck
+        if _shows_hands(poses):
+            measured.gestures = find_gestures(poses, from_neck, known, hidden_below)
     each_hand = np.where(
         movement.in_picture(poses, WRISTS) & (poses.visibility[:, WRISTS] >= hidden_below), speeds, np.nan
     )
@@ -75,6 +82,10 @@ def measure_body(
         states[shrugging(poses) & np.isfinite(angle)] = RAISED
     measured.add_labels("shoulders", states, [LEVEL, RAISED, DROPPED])
     return measured
+
+
+def _shows_hands(poses: Poses) -> bool:
+    return (movement.in_picture(poses, WRISTS) | poses.unit_coordinates)[poses.found].any(axis=1).sum() > 1
 
 
 def _median_torso(poses: Poses) -> float:

@@ -6,14 +6,15 @@ from posecls.body_language.hand_shape import FIST, FLAT
 from posecls.body_language.movement import in_picture, shots, shoulder_scale
 from posecls.core.poses import Array, Poses
 from posecls.core.skeleton import DEPTH_EXAGGERATION, SHOULDERS, WRISTS, both
-from posecls.counting.smoothing import VOTE_SECONDS, smooth
+from posecls.counting.smoothing import moving_mean
 
 RAISED, LEVEL, DROPPED = "raised", "level", "dropped"
 CUES = ["raised_fist", "raised_flat_hand", "none"]
 CLEAR_DEGREES = 10.0  # about three centimetres of shrug; nodding moves the angle by less
 # In shoulder widths. A nod also shortens the neck, and standing up also lifts the shoulders; only a shrug does both.
-SHRUG_NECK, SHRUG_LIFT = 0.04, 0.05
-SHRUG_SECONDS = 0.9  # in which they must rise
+SHRUG_NECK, SHRUG_LIFT = 0.036, 0.045
+RISE_SECONDS = (0.4, 0.7, 1.0, 1.3, 1.6)  # they must rise by that much in one of these
+STEADY_SECONDS = 0.3  # centred, since an average that lags flattens a quick shrug
 MIN_FACING = 0.6  # of the shoulders' true width must show: side-on, the angle cannot be seen
 RAISED_WRIST = -0.35  # shoulder widths above its shoulder: a hand at the upper chest or higher
 
@@ -39,10 +40,15 @@ def shrugging(poses: Poses) -> Array:
     heights = -poses.points[:, :, 1] / shoulder_scale(poses)[:, None]
     neck = np.fmax.reduce(heights[:, both("ear")], axis=1) - heights[:, SHOULDERS].mean(axis=1)
     signs = np.column_stack([-neck / SHRUG_NECK, heights[:, SHOULDERS] / SHRUG_LIFT])
-    for rows in shots(poses):
+    for shot in shots(poses):
+        rows = shot[np.isfinite(signs[shot]).all(axis=1)]
+        if not len(rows):
+            continue
         time = poses.time[rows]
-        steady = smooth(time, signs[rows], VOTE_SECONDS)
-        before = steady[np.searchsorted(time, time - SHRUG_SECONDS)]
+        steady = moving_mean(time, signs[rows], STEADY_SECONDS)
+        candidates = steady[np.searchsorted(time, time[:, None] - RISE_SECONDS)]
+        rises = np.nan_to_num((steady[:, None] - candidates).min(axis=2))
+        before = candidates[np.arange(len(rows)), rises.argmax(axis=1)]
         rest, peak = None, before[0]
         for row, now, earlier in zip(rows, steady, before, strict=True):
             if rest is None and (now - earlier >= 1).all():

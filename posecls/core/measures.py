@@ -25,6 +25,7 @@ class Gesture:
         size: The greatest distance between two places of a hand.
         holds: From and to which second the hands kept still on the way.
         gesture: The learnt class or "unknown"; None if no classes were given.
+        strokes: From and to which second each peak of the hands' speed lasted.
     """
 
     start: float
@@ -34,10 +35,15 @@ class Gesture:
     size: float
     holds: tuple[tuple[float, float], ...]
     gesture: str | None = None
+    strokes: tuple[tuple[float, float], ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         figures = {name: round(value, 3) for name, value in vars(self).items() if isinstance(value, float)}
-        return vars(self) | figures | {"holds": [{"start": round(a, 3), "end": round(b, 3)} for a, b in self.holds]}
+        spans = {
+            name: [{"start": round(start, 3), "end": round(end, 3)} for start, end in getattr(self, name)]
+            for name in ("holds", "strokes")
+        }
+        return vars(self) | figures | spans
 
 
 @dataclass(eq=False)

@@ -26,7 +26,7 @@ LANDMARK_SUFFIXES = {".csv", ".tsv", ".txt", ".npy", ".json"}
 SOUND_SUFFIXES = {".wav", ".flac", ".mp3", ".m4a", ".aac", ".ogg", ".opus", ".aif", ".aiff"}
 _LIVE = re.compile(r"camera(:.+)?|/dev/video\d+|(rtsps?|rtmps?|https?|srt|udp|tcp)://.+", re.IGNORECASE)
 
-Kind = Literal["video", "photo", "landmarks"]
+Kind = Literal["video", "photo", "landmarks", "sound"]
 
 
 def is_live(name: str) -> bool:
@@ -34,7 +34,17 @@ def is_live(name: str) -> bool:
     return bool(_LIVE.fullmatch(name)) and not os.path.isfile(name) and not os.path.isdir(name)
 
 
-def kind_of(path: Path) -> Kind:
+def kind_of(path: Path, *, sound: bool = False) -> Kind:
+    """With `sound`, a recording is opened to tell one that has no pictures from a video."""
+    kind = _kind_at_a_glance(path)
+    if sound and kind == "video":
+        from posecls.media.sound import sound_only_seconds
+
+        return "video" if sound_only_seconds(path) is None else "sound"
+    return kind
+
+
+def _kind_at_a_glance(path: Path) -> Kind:
     if path.is_dir():
         if openpose_files(path):
             return "landmarks"

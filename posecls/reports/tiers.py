@@ -2,6 +2,7 @@
 
 from itertools import groupby
 from pathlib import Path
+from urllib.parse import unquote
 
 import numpy as np
 
@@ -20,6 +21,7 @@ def tiers_of(measures: Measures) -> dict[str, Tier]:
         gestures = one.gestures or []
         own = {
             "gestures": [(it.start, it.end, f"{it.hand}: {it.gesture}" if it.gesture else it.hand) for it in gestures],
+            "gesture_strokes": [(*stroke, "stroke") for it in gestures for stroke in it.strokes],
             "gesture_holds": [(*hold, "hold") for it in gestures for hold in it.holds],
         }
         own |= {name: _runs(one, name) for name in one.classes if name in one.series}
@@ -40,7 +42,8 @@ def write_elan(path: PathLike, measures: Measures) -> None:
     document.remove_tier("default")
     if measures.shots:
         source = Path(measures.input).resolve()
-        document.add_linked_file(source.as_uri(), mimetype="video/*")
+        # ELAN takes what follows "file://" as the path, without decoding it.
+        document.add_linked_file(unquote(source.as_uri()), mimetype="video/*")
     for name, tier in tiers_of(measures).items():
         document.add_tier(name, part=name.partition("@")[2] or None)
         for start, end, words in tier:

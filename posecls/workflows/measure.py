@@ -11,24 +11,22 @@ from pathlib import Path
 import numpy as np
 
 from posecls.body_language import action_units as facs
-from posecls.body_language.body import MIN_FILE_CONFIDENCE, measure_body
-from posecls.body_language.gesture_finding import find_gestures
-from posecls.body_language.movement import in_picture, shoulder_scale
+from posecls.body_language.body import measure_body
+from posecls.body_language.movement import shoulder_scale
 from posecls.body_language.readings import readings_of
 from posecls.body_language.voice import require_praat
 from posecls.classification.library import load_library
 from posecls.core.cores import one_core_arithmetic, usable_cores
 from posecls.core.errors import InputError, as_input_error
 from posecls.core.gaps import recording_warnings
-from posecls.core.measures import Measures, PersonMeasures
+from posecls.core.measures import Measures
 from posecls.core.people import Person, checked_person, pick_person, select_person
 from posecls.core.poses import Poses
-from posecls.core.skeleton import IN_VIEW, WRISTS
 from posecls.core.types import PathLike, Progress
 from posecls.estimation.close_look import look_closely
 from posecls.estimation.reader import PoseReader, name_of
 from posecls.estimation.shots import across_cuts
-from posecls.io.inputs import Kind
+from posecls.io.inputs import Kind, kind_of
 from posecls.media.picture import Picture
 from posecls.workflows.gestures import check_comparable, load_gestures
 from posecls.workflows.measure_close import add_face, add_hands
@@ -85,36 +83,35 @@ def measure_with(
 ) -> Measures:
     path = Path(name_of(source))
     known = load_gestures(Path(extras.gestures)) if extras.gestures else None
-    sound_rows = None if isinstance(source, Poses) else rows_for_sound(path)
-    if extras.voice or sound_rows:
+    only_sound = not isinstance(source, Poses) and kind_of(path, sound=True) == "sound"
+    if extras.voice or only_sound:
         require_praat()
     kind: Kind
-    kind, poses = ("video", sound_rows) if sound_rows else reader.read(source, progress)
+    kind, poses = ("sound", rows_for_sound(path)) if only_sound else reader.read(source, progress)
     if kind == "landmarks" and (extras.face or extras.hands or extras.voice):
         raise InputError(
             f"{path} holds only landmarks: `face=True`, `hands=True` and `voice=True` need the recording itself"
         )
     if known:
         check_comparable(name_of(source), poses, known)
-    filmed = kind == "video" and not sound_rows
+    filmed = kind == "video"
     poses = across_cuts(poses, _pictures(path, kind, reader, progress)) if filmed else poses
     main = pick_person(path, poses, None if person == "all" else person)
     numbers = [main, *(one for one in poses.people if one != main and person == "all")]
     people = [select_person(poses, one, joined=person is None and not poses.cuts) for one in numbers]
     sets = {name: load_library(built_in).poses[0] for name, built_in in STANCE_SETS.items()}
-    notes = ["It has only sound."] if sound_rows else _gaps(poses)
+    notes = ["It has only sound."] if only_sound else _gaps(poses)
     if poses.found.any() and np.isnan(shoulder_scale(people[0])).all():
         notes.append("The person is side-on, so nothing was measured in shoulder widths.")
     if poses.cuts and len(poses.people) > len(people):
         notes.append(f"{len(poses.people)} people are in it, and this is person {main}; use --person all for everyone.")
     with one_core_arithmetic():
         measured = [
-            measure_body(one, sets, resting_angle(path, one, extras), as_given=kind == "landmarks") for one in people
+            measure_body(one, sets, resting_angle(path, one, extras), known, as_given=kind == "landmarks")
+            for one in people
         ]
-        for one in (one for one in measured if poses.timed and _shows_hands(one)):
-            one.gestures = find_gestures(one.poses, known, MIN_FILE_CONFIDENCE if kind == "landmarks" else IN_VIEW)
         if extras.face or extras.hands:
-            pictures = iter(()) if sound_rows else _pictures(path, kind, reader, progress)
+            pictures = iter(()) if only_sound else _pictures(path, kind, reader, progress)
             points = facs.USED_POINTS if extras.face else []
             for one, look in zip(
                 measured, look_closely(pictures, people, face_points=points, hands=extras.hands), strict=True
@@ -122,7 +119,7 @@ def measure_with(
                 notes += add_face(path, one, look, extras) if extras.face else []
                 if extras.hands:
                     add_hands(one, look)
-    if extras.voice or sound_rows:
+    if extras.voice or only_sound:
         notes += add_voice(path, kind, measured)
     for one in measured if extras.readings else []:
         one.summary["paper_readings"] = readings_of(one.summary)
@@ -136,11 +133,6 @@ def measure_with(
         tuple(pairwise([0.0, *poses.cuts, poses.seconds])) if filmed else None,
         _made_with(extras, reader, person),
     )
-
-
-def _shows_hands(measured: PersonMeasures) -> bool:
-    poses = measured.poses
-    return (in_picture(poses, WRISTS) | poses.unit_coordinates)[poses.found].any(axis=1).sum() > 1
 
 
 def _made_with(extras: Extras, reader: PoseReader, person: Person) -> str:

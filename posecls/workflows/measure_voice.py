@@ -9,7 +9,7 @@ from posecls.core.errors import InputError
 from posecls.core.measures import PersonMeasures
 from posecls.core.poses import Poses
 from posecls.core.skeleton import JOINTS
-from posecls.io.inputs import Kind, kind_of
+from posecls.io.inputs import Kind
 from posecls.media.sound import continuous_sound, has_sound, sound_only_seconds
 from posecls.media.video import Video
 
@@ -17,11 +17,9 @@ ROWS_PER_SECOND = 25  # of a recording that has no frames
 MAX_SECONDS = 12 * 3600
 
 
-def rows_for_sound(path: Path) -> Poses | None:
-    """Empty poses that give a sound file its rows; None for any other input."""
-    seconds = sound_only_seconds(path) if kind_of(path) == "video" else None
-    if seconds is None:
-        return None
+def rows_for_sound(path: Path) -> Poses:
+    """Make the empty poses that give a sound file its rows."""
+    seconds = sound_only_seconds(path) or 0
     if not 0 < seconds <= MAX_SECONDS:
         raise InputError(f"{path} must state a length of at most {MAX_SECONDS // 3600} hours")
     time = np.arange(0, seconds, 1 / ROWS_PER_SECOND)
@@ -32,8 +30,8 @@ def rows_for_sound(path: Path) -> Poses | None:
 def add_voice(path: Path, kind: Kind, measured: list[PersonMeasures]) -> list[str]:
     """The same for everyone, since voices are not told apart. Returns notes."""
     poses, first_time = measured[0].poses, 0.0
-    heard = kind == "video" and has_sound(path)
-    if heard and sound_only_seconds(path) is None:
+    heard = kind == "sound" or (kind == "video" and has_sound(path))
+    if heard and kind == "video":
         with Video.open(path) as video:
             next(video.frames())
             first_time = video.first_time
