@@ -10,6 +10,7 @@ import sys
 import tomllib
 from pathlib import Path
 
+import accuracy_ablation
 import accuracy_counting
 import accuracy_form
 import accuracy_language
@@ -20,7 +21,7 @@ from labelled import DEFAULT_DATA, print_figures
 from workers import leave_sources_out
 
 FLOORS = Path(__file__).with_name("accuracy_floors.toml")
-PARTS = accuracy_counting.PARTS | accuracy_own.PARTS | accuracy_poses.PARTS
+PARTS = accuracy_counting.PARTS | accuracy_ablation.PARTS | accuracy_own.PARTS | accuracy_poses.PARTS
 PARTS |= accuracy_form.PARTS | accuracy_markers.PARTS | accuracy_language.PARTS
 LOWER_IS_BETTER = {"mae", "error", "error_in_millionths", "missed", "dropped", "misnamed", "given_a_name", "false"}
 LOWER_IS_BETTER |= {"unknown_repetitions", "worse_than_without", "lost", "changed"}
