@@ -20,6 +20,26 @@ from posecls.media.video import Video
 
 ATHLETES, WORKOUTS_EACH = 50, 1560  # three a week for ten years
 SETS_EACH = 8
+_COUNTING_TO = "WITH RECURSIVE copies(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM copies WHERE n + 1 < {})"
+# The first athlete, workout and set are those that are copied. Each workout is a session.
+COPYING = (
+    f"""{_COUNTING_TO.format(":athletes")}
+    INSERT INTO athletes (name, key) SELECT 'athlete ' || n, 'athlete ' || n FROM copies""",
+    f"""{_COUNTING_TO.format(":each * :athletes")}
+    INSERT INTO sessions (athlete, began, ended)
+    SELECT 2 + n % :athletes, began + n / :athletes * 7 / 3 * 86400, ended + n / :athletes * 7 / 3 * 86400
+    FROM copies, sessions WHERE id = 1""",
+    """INSERT INTO workouts (athlete, session, date, began, ended, input, counted)
+    SELECT copy.athlete, copy.id, strftime('%Y-%m-%dT%H:%M:%S+00:00', copy.began, 'unixepoch'), copy.began, copy.ended,
+    input, counted FROM sessions AS copy, workouts WHERE copy.id > 1 AND workouts.id = 1""",
+    f"""{_COUNTING_TO.format(":sets")}
+    INSERT INTO sets SELECT NULL, workouts.id, 'exercise_' || ((workouts.id + n) % 12), start, seconds, reps,
+    20 + workouts.id / 2000, range_degrees, out_seconds, back_seconds, note, details
+    FROM workouts CROSS JOIN copies CROSS JOIN sets WHERE workouts.id > 1 AND sets.id = 1""",
+    """INSERT INTO repetitions (in_set, start, turn, end, turn_seconds, slowdown, start_degrees, turn_degrees, added,
+    fault_details) SELECT sets.id, rep.start, turn, end, turn_seconds, slowdown, start_degrees, turn_degrees, added,
+    fault_details FROM sets CROSS JOIN repetitions AS rep WHERE sets.workout > 1 AND in_set = 1""",
+)
 
 
 @contextmanager
@@ -37,21 +57,10 @@ def fill_log(folder: Path, clip: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     log = posecls.Log(folder / "log.sqlite")
     log.keep(posecls.count(clip), "first", date=datetime(2016, 1, 1), remember_path=False)
+    sizes = {"athletes": ATHLETES, "each": WORKOUTS_EACH, "sets": SETS_EACH}
     with transaction(log.path, writing=True) as tables:
-        tables.execute(
-            """WITH RECURSIVE copies(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM copies WHERE n + 1 < :each * :athletes)
-            INSERT INTO workouts (athlete, date, counted) SELECT 'athlete ' || (n % :athletes),
-            date('2016-01-01', (n / :athletes * 7 / 3) || ' days') || 'T18:00:00+00:00', counted
-            FROM copies, workouts""",
-            {"each": WORKOUTS_EACH, "athletes": ATHLETES},
-        )
-        tables.execute(
-            """WITH RECURSIVE copies(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM copies WHERE n + 1 < ?)
-            INSERT INTO sets
-            SELECT id, 'exercise_' || ((id + n) % 12), 8 + abs(random() % 5), 30, 20 + id / 2000, 95, 1.2, 1
-            FROM workouts CROSS JOIN copies WHERE id > 1""",
-            [SETS_EACH],
-        )
+        for statement in COPYING:
+            tables.execute(statement, sizes)
 
 
 def time_views(address: str) -> None:
