@@ -12,17 +12,17 @@ from posecls.core.poses import Array, Poses
 class ScoredPoses:
     """`votes` and `distances` are (n, classes). Every row of `poses` must hold a pose.
 
-    `known` is (n,) whether a pose is of any class at all.
+    `known` is (n,) whether a pose is of any class at all. `photos` are taken to show some class, so they need only be
+    within its reach. Much of a video shows none, so its poses must also be like one of the samples.
     """
 
-    def __init__(self, poses: Poses, index: SampleIndex) -> None:
+    def __init__(self, poses: Poses, index: SampleIndex, *, photos: bool = False) -> None:
         self.poses = poses
         self.index = index
         self.features = index.embedding(poses.points, poses.visibility)
         self.votes, self.distances, to_any_sample = index.neighbours.read(self.features, index.voters)
         self.nearest: Array = self.distances.min(axis=1)
-        # A class of many views reaches far, but only a pose that is like one of its samples is of it.
-        self.known: Array = (self.distances <= index.reach).any(axis=1) & (to_any_sample <= MIN_REACH)
+        self.known: Array = (self.distances <= index.reach).any(axis=1) & ((to_any_sample <= MIN_REACH) | photos)
 
     def nearest_samples(self, count: int) -> tuple[Array, Array]:
         """(n, count) rows of the index's samples, the nearest first, and their distances."""

@@ -192,7 +192,7 @@ def _test_poses(source: PathLike | Samples, jobs: int | None, progress: Progress
 
 
 def _guess(known: Samples, names: Array, labels: Array, poses: Poses) -> list[Guess]:
-    scene = ScoredPoses(poses, SampleIndex(known))
+    scene = ScoredPoses(poses, SampleIndex(known), photos=True)
     predicted, confidence = label_rows([scene], [scene.votes])
     predicted[~poses.found] = NO_POSE
     return [Guess(*row) for row in zip(names.tolist(), labels.tolist(), predicted, confidence.tolist(), strict=True)]

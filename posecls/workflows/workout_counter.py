@@ -61,7 +61,7 @@ class WorkoutCounter:
             return PhotoLabel(
                 name, UNKNOWN, 0.0, "No person found." if self.library.poses else "No sample labels photos."
             )
-        scored = [ScoredPoses(clean(poses), index) for index in self.library.poses]
+        scored = [ScoredPoses(clean(poses), index, photos=True) for index in self.library.poses]
         labels, shares = label_rows(scored, [one.votes for one in scored])
         advice = "The pose is far from every sample." if labels[0] == UNKNOWN else None
         return PhotoLabel(name, str(labels[0]), float(shares[0]), advice, _nearest_samples(scored))
