@@ -77,6 +77,14 @@ class MovementIndex:
         cosines = vectors @ self._vectors[rows].T - BACKWARDS_COST * self._backwards[rows]
         return self._known.take(rows[cosines.argmax(axis=1)])
 
+    def fit_as_users(self, vectors: Array) -> Array:
+        """Say of each class whether the user's samples fit these movements best. A built-in class may have some too."""
+        is_users = self.origins == Origin.OWN
+        for name in set(self.prototypes.names[self.prototypes.origin == Origin.OWN]):
+            if not is_users[column := self.names.index(name)]:
+                is_users[column] = np.mean(self.nearest(vectors, name).origin == Origin.OWN) >= 0.5
+        return is_users
+
     def goes_either_way(self, name: str) -> bool:
         """Whether it is a user's exercise of which either pose may be the start."""
         own = (self.prototypes.names == name) & (self.prototypes.origin == Origin.OWN)

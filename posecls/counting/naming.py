@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from posecls.classification.movement_index import REACH, SHARPNESS, MovementIndex
-from posecls.classification.prototypes import Origin
 from posecls.core.results import ANY, UNKNOWN
 from posecls.counting.evidence import Candidates
 
@@ -36,7 +35,7 @@ def name_movement(run: Candidates, worth: float, index: MovementIndex | None, wa
         return Naming(ANY)
     vectors = np.concatenate([run.vectors, index.embed(run.movements.mirrored())])
     similarity = index.match(vectors).similarity.mean(axis=0)
-    is_users = index.origins == Origin.OWN
+    is_users = index.fit_as_users(vectors)
     similarity = similarity + OWN_HEAD_START * is_users
     best = int(np.where(index.is_exercise, similarity, -np.inf).argmax())
     # A user's exercise may be a built-in one by another name, so the two kinds do not split the vote.
