@@ -27,14 +27,21 @@ def _recipe() -> str:
     return hashlib.sha256(b"".join(path.name.encode() + path.read_bytes() for path in _pose_files() + code)).hexdigest()
 
 
+def _read_stored() -> Prototypes | None:
+    if not _STORED.exists():
+        return None
+    with np.load(_STORED, allow_pickle=False) as stored:
+        if stored["recipe"] != _recipe():
+            return None
+        movements = Movements(*(stored[name] for name in Movements._fields))
+        return Prototypes(movements, *(stored[name] for name in Prototypes._fields[1:]))
+
+
 @cache
 def built_in_prototypes() -> Prototypes:
     """As stored, unless a pose file or the code has changed since, as in a checkout."""
-    if _STORED.exists():
-        with np.load(_STORED, allow_pickle=False) as stored:
-            if stored["recipe"] == _recipe():
-                movements = Movements(*(stored[name] for name in Movements._fields))
-                return Prototypes(movements, *(stored[name] for name in Prototypes._fields[1:]))
+    if stored := _read_stored():
+        return stored
     everyday = {path.stem for path in (DATASETS / EVERYDAY_SET).iterdir()}
     return Prototypes.concatenate(
         [
@@ -53,5 +60,7 @@ def built_in_files() -> list[KeyPoses]:
 
 
 def store_prototypes() -> None:
+    if _read_stored():
+        return
     columns = built_in_prototypes()._asdict()
     np.savez(_STORED, recipe=_recipe(), **columns.pop("movements")._asdict(), **columns)
