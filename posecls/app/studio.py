@@ -11,12 +11,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from posecls.app.jobs import Job, Jobs
+from posecls.classification.library import load_library
 from posecls.core.cores import usable_cores
 from posecls.core.errors import InputError, UnknownExerciseError
 from posecls.core.people import distinct_people, select_person
 from posecls.core.poses import Poses
 from posecls.core.results import Workout
 from posecls.estimation.reader import PoseReader
+from posecls.figure.sample_sets import DEFAULT_SET
 from posecls.io.cache import file_digest
 from posecls.io.inputs import kind_of
 from posecls.io.landmark_csv import write_landmark_csv
@@ -68,6 +70,7 @@ class Studio:
         self.jobs = Jobs()
         self.footage: dict[int, Footage] = {}
         self.copies.remove()  # and a log that cannot be used stops the app before it starts
+        load_library(DEFAULT_SET)  # or the first page would wait for it
 
     def close(self) -> None:
         self.jobs.close()
