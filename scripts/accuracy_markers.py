@@ -10,6 +10,7 @@ from accuracy_form import Rows, read_table
 from labelled import TORSO_METRES
 
 import posecls
+from posecls.core.geometry import degrees_between
 from posecls.core.poses import Array
 from posecls.core.skeleton import ANGLES, OTHER_SIDE, both
 from posecls.counting.smoothing import moving_mean
@@ -71,9 +72,7 @@ def seen_sets(data: Path) -> Iterator[Seen]:
             workout = posecls.count(poses, samples="exercises", exercise=MOVEMENTS[label["exercise"]], rough=True)
             for counted in workout.sets:
                 first, vertex, last = (joints[:, both(part)] for part in ANGLES[counted.joint])
-                a, b = first - vertex, last - vertex
-                angles = np.degrees(np.arctan2(np.linalg.norm(np.cross(a, b), axis=2), (a * b).sum(axis=2)))
-                yield Seen(label, around, counted, angles)
+                yield Seen(label, around, counted, degrees_between(first - vertex, last - vertex))
 
 
 def range_errors(seen: Seen) -> Iterator[float]:

@@ -6,7 +6,7 @@ from bisect import bisect
 from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
-from posecls.core.results import ExerciseSet, Hold, Workout
+from posecls.core.results import ExerciseSet, Hold, Workout, with_repetitions
 from posecls.core.types import Span
 from posecls.counting.holds import MIN_HOLD_SECONDS
 
@@ -26,7 +26,7 @@ class PlannedSets:
         pieces = [tuple(group) for _, group in groupby(reps, lambda rep: bisect(sorted(self.beginnings), rep.turn))]
         if pieces == [counted.reps]:
             return [counted]
-        return [replace(counted, reps=piece, speed_loss=None, left_minus_right_degrees=None) for piece in pieces]
+        return [with_repetitions(counted, piece) for piece in pieces]
 
     def _pieces_of_hold(self, hold: Hold) -> list[Hold]:
         borders = [*self.beginnings, *(end for _, end in self.discarded)]

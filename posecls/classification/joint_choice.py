@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from posecls.core.geometry import degrees_between
 from posecls.core.poses import Array
 from posecls.core.samples import Samples
 from posecls.core.skeleton import ANGLES, DEPTH_EXAGGERATION, both
@@ -24,5 +25,4 @@ def joint_that_differs_most(samples: Samples, labels: Sequence[str]) -> str | No
 def _angles(points: Array, joint: str) -> Array:
     """(n, 2) degrees on the more bent side and on the straighter, since samples may work either side."""
     first, vertex, last = (np.nan_to_num(points[:, both(part)]) / (1, 1, DEPTH_EXAGGERATION) for part in ANGLES[joint])
-    a, b = first - vertex, last - vertex
-    return np.sort(np.degrees(np.arctan2(np.linalg.norm(np.cross(a, b), axis=2), (a * b).sum(axis=2))), axis=1)
+    return np.sort(degrees_between(first - vertex, last - vertex), axis=1)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from posecls.core.poses import Array, Poses
 
@@ -218,6 +218,14 @@ class ExerciseSet:
             "view_advice": self.view_advice,
             "reps": [rep.to_dict() for rep in self.reps],
         }
+
+
+AnySet = TypeVar("AnySet", bound=ExerciseSet)
+
+
+def with_repetitions(exercise_set: AnySet, reps: tuple[Rep, ...]) -> AnySet:
+    """Give a set these repetitions, and drop the figures that compare its repetitions with each other."""
+    return replace(exercise_set, reps=reps, speed_loss=None, left_minus_right_degrees=None)
 
 
 @dataclass(frozen=True)

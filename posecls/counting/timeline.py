@@ -18,9 +18,7 @@ MEMORY_SECONDS = 0.12  # outlasts one mislabelled frame, and still follows a rep
 MIN_SECONDS = 0.2  # a shorter stretch is a class on the way to another, or a flicker
 
 
-def find_timeline(
-    poses: Poses, library: Library, memory: float | None, counted: Sequence[Stream] = ()
-) -> list[Stretch]:
+def find_timeline(poses: Poses, library: Library, memory: float | None, counted: Sequence[Stream]) -> list[Stretch]:
     """Leave out the time in which the label is none of the library's `timed_classes`, or no one is seen.
 
     During the repetitions of an order that was `counted`, its classes are as the counter saw them.

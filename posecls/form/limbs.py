@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
+from posecls.core.geometry import degrees_between
 from posecls.core.poses import Array
 from posecls.core.skeleton import ANGLES, both
 from posecls.figure.body import LENGTHS
@@ -103,7 +104,7 @@ class Limbs:
         def angle(stretch: float) -> Array:
             # A joint that bends towards or away from the camera has both of its bones on one side of it.
             a, b = (np.dstack([bone, self._depth(bone, length * stretch)]) for bone, length in bones)
-            return np.degrees(np.arctan2(np.linalg.norm(np.cross(a, b), axis=2), (a * b).sum(axis=2)))
+            return degrees_between(a, b)
 
         best = angle(1)
         sure = np.abs(angle(1.1) - angle(0.9)) <= np.interp(best, *DOUBT_BY_DEGREES)

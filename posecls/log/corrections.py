@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from posecls.classification.library import load_library
 from posecls.core.errors import InputError, UnknownExerciseError
-from posecls.core.results import UNKNOWN, Rep
+from posecls.core.results import UNKNOWN, Rep, with_repetitions
 from posecls.core.samples import class_name
 from posecls.core.words import printable
 from posecls.log.entries import LoggedHold, LoggedRep, LoggedSet, Part
@@ -28,6 +27,8 @@ def checked_name(text: str) -> str:
 
 def spelt_our_way(text: str) -> str:
     """Check a name, and give a known exercise our spelling. A variant's own name, such as "goblet squat", stays."""
+    from posecls.classification.library import load_library  # reading the log has no need of it
+
     with suppress(UnknownExerciseError):
         return load_library().find(text, aliases=False)
     return checked_name(text)
@@ -117,11 +118,6 @@ def by_hand(after: Sequence[Part], name: str, amount: float, *, hold: bool) -> P
     person = after[0].person if after else 0
     part = LoggedHold(name, person, time, time) if hold else LoggedSet(name, person, (_added(time),))
     return resize(replace(part, by_hand=True), amount)
-
-
-def with_repetitions(exercise_set: LoggedSet, reps: tuple[LoggedRep, ...]) -> LoggedSet:
-    """What was measured over the whole of the old set does not hold for the new one."""
-    return replace(exercise_set, reps=reps, speed_loss=None, left_minus_right_degrees=None)
 
 
 def nearest_repetition(exercise_set: LoggedSet, time: float) -> LoggedRep:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
@@ -119,3 +119,8 @@ class Entry:
     def to_dict(self) -> dict[str, Any]:
         head = {"id": self.id, "session": self.session, "athlete": self.athlete, "date": self.date.isoformat()}
         return head | self.workout.to_dict()
+
+
+def session_seconds(session: Sequence[Entry]) -> float:
+    """From the start of the first of these workouts to the latest end."""
+    return max((entry.date - session[0].date).total_seconds() + entry.seconds for entry in session)

@@ -15,7 +15,7 @@ from posecls.figure.sample_sets import names_in_other_apps
 from posecls.io.outputs import Output, check_outputs
 from posecls.io.tables import rows_as_bytes
 from posecls.io.writing import write_files
-from posecls.log.entries import Entry, LoggedSet, Part
+from posecls.log.entries import Entry, LoggedSet, Part, session_seconds
 
 FORMATS = {"sets": Output.LOGGED_SETS, "strong": Output.STRONG, "fit": Output.FIT}
 _FIGURES = [
@@ -84,8 +84,7 @@ def _strong_rows(sessions: list[list[Entry]], names: dict[str, OtherApps]) -> It
     yield [*heads, "Reps", "RPE", "Distance (meters)", "Seconds", "Notes", "Workout Notes"]
     done = [[part for entry in session for part in entry.parts()] for session in sessions]
     for number, (session, parts) in enumerate((pair for pair in zip(sessions, done, strict=True) if pair[1]), 1):
-        began = session[0].date
-        seconds = max((entry.date - began).total_seconds() + entry.seconds for entry in session)
+        began, seconds = session[0].date, session_seconds(session)
         head = [number, f"{began.astimezone(UTC):%Y-%m-%d %H:%M:%S}", "posecls workout", round(seconds)]
         order: Counter[str] = Counter()
         for part in parts:

@@ -16,7 +16,7 @@ from fit_tool.profile.messages.set_message import SetMessage
 from posecls.core.marks import mark_of
 from posecls.core.samples import OtherApps
 from posecls.io.outputs import Output
-from posecls.log.entries import Entry, LoggedSet, Part
+from posecls.log.entries import Entry, LoggedSet, Part, session_seconds
 
 _EPOCH = datetime(1989, 12, 31, tzinfo=UTC)
 
@@ -25,7 +25,7 @@ def fit_activity(session: Sequence[Entry], names: dict[str, OtherApps]) -> bytes
     """`session` has its workouts in time order."""
     builder, began = FitFileBuilder(auto_define=True), session[0].date
     offsets = [(entry.date - began).total_seconds() for entry in session]
-    length = max(offset + entry.seconds for offset, entry in zip(offsets, session, strict=True))
+    length = session_seconds(session)
 
     def stamp(second: float) -> int:
         return round(began.timestamp() + second) * 1000

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from posecls.log.corrections import shared_load, with_repetitions
+from posecls.core.results import with_repetitions
+from posecls.log.corrections import shared_load
 from posecls.log.entries import LoggedSet, Part
 
 

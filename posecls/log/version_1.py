@@ -11,9 +11,10 @@ from datetime import datetime
 from typing import Any
 
 from posecls.core.errors import InputError
+from posecls.core.results import with_repetitions
 from posecls.log import set_rows
 from posecls.log.athletes import find_or_add_athlete
-from posecls.log.corrections import join, with_repetitions
+from posecls.log.corrections import join
 from posecls.log.documents import count_document, part_from, to_json, without_parts
 from posecls.log.entries import LoggedSet, Part
 from posecls.log.moments import correct_at, next_of_its_kind, part_at

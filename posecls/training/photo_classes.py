@@ -15,7 +15,7 @@ from posecls.io.order_file import ORDER_FILE, drop_orders, keep_orders, read_ord
 from posecls.training.bootstrapping import bootstrap
 from posecls.training.manifest import Manifest
 from posecls.training.output_folder import OutputFolder
-from posecls.training.photo_folder import Photo, class_folders, find_poses, photos_in
+from posecls.training.photo_folder import Photo, class_folders, find_poses, photo_files, photos_in
 from posecls.training.sorting import Verdict, sort_photos
 from posecls.training.teaching import checked_class_name
 
@@ -36,7 +36,7 @@ class PhotoClasses:
     def lost_classes(self) -> list[str]:
         """List the classes whose photos are all gone. Learning again would remove their samples."""
         learnt = {Path(name).stem for name, rows in Manifest.load(self.samples).rows.items() if rows}
-        return sorted(learnt & self._sampled() - {photo.label for photo in self._photos()})
+        return sorted(learnt & self._sampled() - self._filled())
 
     def check_nothing_lost(self) -> None:
         if lost := self.lost_classes():
@@ -101,7 +101,7 @@ class PhotoClasses:
     def learn(self, *, keep: Sequence[str] = (), reject: Sequence[str] = ()) -> None:
         """Run `bootstrap`. An order that has lost a class goes too, or it would stop every count."""
         before = self._sampled()
-        if self._photos():
+        if self._filled():
             bootstrap(self.folder, self.samples, keep=keep, reject=reject)
         elif self.samples.is_dir():
             OutputFolder(self.samples).write(Samples.concatenate([]), {})
@@ -110,6 +110,9 @@ class PhotoClasses:
 
     def _sampled(self) -> set[str]:
         return {path.stem for path in self.samples.glob("*.csv")}
+
+    def _filled(self) -> set[str]:
+        return {label for _, label in photo_files(self.folder, self.samples)} if self.folder.is_dir() else set()
 
     def _photos(self) -> list[Photo]:
         return photos_in(self.folder, self.samples) if self.folder.is_dir() else []

@@ -47,15 +47,21 @@ def class_folders(folder: Path) -> list[Path]:
     return sorted(path for path in folder.iterdir() if path.is_dir() and not is_hidden(path.name))
 
 
-def photos_in(folder: Path, skipped: Path | None = None) -> list[Photo]:
-    """`skipped` is a folder of our own output, which is no class."""
+def photo_files(folder: Path, skipped: Path | None = None) -> list[tuple[Path, str]]:
+    """List each photo's path and class. `skipped` is a folder of our own output, which is no class."""
     return [
-        Photo(path, class_name(home.name), path.relative_to(folder).as_posix(), _digest(path))
+        (path, class_name(home.name))
         for home in class_folders(folder)
         if not (skipped and home.resolve() == skipped.resolve()) and not _is_sample_folder(home)
         for path in visible_files(home)
         if (path.suffix.lower() in PHOTO_SUFFIXES or is_still_photo(path)) and not kind_written(path)
     ]
+
+
+def photos_in(folder: Path, skipped: Path | None = None) -> list[Photo]:
+    """As `photo_files`, and read each whole for its digest."""
+    files = photo_files(folder, skipped)
+    return [Photo(path, label, path.relative_to(folder).as_posix(), _digest(path)) for path, label in files]
 
 
 def list_photos(folder: Path, skipped: Path | None = None) -> list[Photo]:

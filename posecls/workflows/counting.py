@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from posecls.classification.library import Library
 from posecls.classification.movement_index import MovementIndex
 from posecls.classification.scores import ScoredPoses
 from posecls.core.poses import Poses
-from posecls.core.results import ExerciseSet, Rep
+from posecls.core.results import ExerciseSet, Rep, with_repetitions
 from posecls.counting.library_samples import nearest_samples
 from posecls.counting.order_stream import count_order
 from posecls.counting.pipeline import Stream, count_repetitions, count_with
@@ -101,7 +100,7 @@ class Counting(NamedTuple):
         ]
         if self.settings.rough:
             return sets
-        return [replace(found, speed_loss=None, left_minus_right_degrees=None) for found in sets]
+        return [with_repetitions(found, found.reps) for found in sets]
 
 
 def _index_for(poses: Poses, library: Library, settings: Settings) -> MovementIndex | None:

@@ -5,14 +5,13 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from posecls.classification.cleaning import clean
 from posecls.classification.library import Library
 from posecls.core.poses import Array, Poses
-from posecls.core.results import UNKNOWN, ExerciseSet, Hold, Rep
+from posecls.core.results import UNKNOWN, ExerciseSet, Hold, Rep, with_repetitions
 from posecls.counting.discovery import CLEAR_LIFT
 from posecls.counting.pipeline import THRESHOLDS, Stream
 from posecls.counting.series import Series, shape_of
@@ -131,5 +130,5 @@ class WatchedPerson:
         self.run.append(rep)
         if exercise_set.exercise == self.exercise:
             self.sets[-1] = exercise_set
-        self.sets[-1] = replace(self.sets[-1], reps=tuple(self.run), speed_loss=None, left_minus_right_degrees=None)
+        self.sets[-1] = with_repetitions(self.sets[-1], tuple(self.run))
         self.counts[self.exercise] += len(self.run)
